@@ -80,6 +80,19 @@ it("reports a click as unknown when the page is lost after it was sent", async (
   expect(click.status).toBe("unknown");
 });
 
+it("tells of a dialog, and answers OK only when asked to", async () => {
+  const { url, host } = await html(
+    () => `<button onclick="confirm('Delete it?') && this.replaceWith('Gone')">Delete</button>`,
+  );
+  const { call } = visitor(chromium({ allowHosts: [host] }));
+  await call("browser_open", { url });
+  const click = { action: "click", target: "button" };
+  const cancelled = await call("browser_act", click);
+  expect(cancelled.text).toMatch(/^\[The dialog "Delete it\?" was cancelled.*button "Delete"/s);
+  const confirmed = await call("browser_act", { ...click, confirm: true });
+  expect(confirmed.text).toMatch(/^\[The dialog "Delete it\?" got OK.*Gone/s);
+});
+
 it("closes a page that is idle", async () => {
   const { url, host } = await html(() => "hello");
   const { call } = visitor(chromium({ allowHosts: [host], idleMs: 1 }));

@@ -11,8 +11,9 @@ import {
 } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
 import { AllowHosts, allowedUrl, listHosts } from "../web/hosts.ts";
+import { Act, actOn } from "./act.ts";
 import { launchChromium } from "./chromium.ts";
-import { Act, actOn, addressOf, locate, outlineOf, problemOf, Target } from "./page.ts";
+import { addressOf, locate, outlineOf, problemOf, Target } from "./page.ts";
 import { Visits } from "./visits.ts";
 
 const DEFAULT_STEP_MS = 15_000;

@@ -1,12 +1,14 @@
 import {
   Client,
   ProtocolError,
+  SdkError,
+  SdkErrorCode,
   SdkHttpError,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { brief, SuretyError } from "#contracts";
-import { causeOf, mayHaveArrived } from "../web/exchange.ts";
+import { causeOf, mayHaveArrived } from "../web/failure.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 10_000;
@@ -60,4 +62,8 @@ export function isAlive(client: Client): Promise<boolean> {
 export function mayHaveRun(error: unknown): boolean {
   if (error instanceof ProtocolError) return false;
   return error instanceof SdkHttpError ? error.status >= 500 : mayHaveArrived(error);
+}
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 }

@@ -1,8 +1,8 @@
-// An MCP server over stdio that notes each call in a file, and dies in the middle of one.
+// An MCP server over stdio that notes each call in a file, and dies in the middle of one or never answers it.
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const tools = ["crash", "process.id"].map((name) => ({ name, inputSchema: { type: "object" } }));
+const tools = ["crash", "process.id", "hang"].map((name) => ({ name, inputSchema: { type: "object" } }));
 const methods = {
   initialize: ({ protocolVersion }) => ({
     protocolVersion,
@@ -19,7 +19,7 @@ const methods = {
 
 for await (const line of createInterface(process.stdin)) {
   const { id, method, params } = JSON.parse(line);
-  if (id === undefined) continue;
+  if (id === undefined || params?.name === "hang") continue;
   const answer = methods[method]
     ? { result: methods[method](params) }
     : { error: { code: -32601, message: "Method not found" } };

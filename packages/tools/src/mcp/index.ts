@@ -11,7 +11,7 @@ import {
   toolOutput,
 } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
-import { causeOf } from "../web/exchange.ts";
+import { causeOf } from "../web/failure.ts";
 import { resultOf } from "./result.ts";
 
 const DEFAULT_IDLE_MS = 600_000;
@@ -56,7 +56,7 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
     idleMs = DEFAULT_IDLE_MS,
     ...server
   } = parseUserData("url" in options ? OverHttp : OverStdio, options, "options of mcp()");
-  const { connect, mayHaveRun, nameOf } = await import("./connect.ts");
+  const { connect, isTimeout, mayHaveRun, nameOf } = await import("./connect.ts");
   const { Link } = await import("./link.ts");
 
   const lister = await connect(server);
@@ -77,15 +77,15 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
   return tools
     .filter(({ name }) => only?.includes(name) ?? true)
     .map(({ name, title, description, inputSchema: declared }) => {
-      // Some providers refuse $schema.
-      const { $schema: _, ...inputSchema } = declared;
+      // Some providers refuse $schema, or an object without properties.
+      const { $schema: _, properties = {}, ...schema } = declared;
       const effect = effectOf.get(name) ?? "write";
       return defineTool({
         name: nameForModel(prefix + name),
         description: description ?? title ?? name,
         // The server checks arguments against its own schema.
         input: z.record(z.string(), z.unknown()),
-        inputSchema,
+        inputSchema: { ...schema, properties },
         effect,
         approval: Array.isArray(approval) ? approval.includes(name) : approval && effect !== "read",
         pool,
@@ -103,7 +103,7 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
                 const failure = `The call to the ${nameOf(server)} failed: ${brief(causeOf(error), 1000)}.`;
                 return effect !== "read" && mayHaveRun(error)
                   ? toolOutput({ status: "unknown", text: `${failure} It may have taken effect.` })
-                  : toolOutput({ status: "error", text: failure });
+                  : toolOutput({ status: isTimeout(error) ? "timeout" : "error", text: failure });
               },
             );
           });

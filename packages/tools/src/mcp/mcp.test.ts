@@ -50,9 +50,22 @@ describe("over stdio", () => {
     await expect.poll(() => existsSync(`/proc/${pid}`), { timeout: 20_000 }).toBe(false);
   });
 
+  it.each([
+    ["read", "timeout"],
+    ["write", "unknown"],
+  ] as const)("reports a %s that gets no answer as %s", async (effect, status) => {
+    const tools = await mcp({ ...fragile, effects: { hang: effect }, timeoutMs: 1, idleMs: 1 });
+    expect((await task(tools).call("hang", {})).status).toBe(status);
+  });
+
+  it("gives a tool without arguments a schema that providers take", async () => {
+    const [crash] = await mcp(fragile);
+    expect(crash?.inputSchema).toEqual({ type: "object", properties: {} });
+  });
+
   it("keeps no process alive after listing", async () => {
     const script = `console.log((await tools.mcp(${JSON.stringify(fragile)})).length);`;
-    expect((await inAnotherProcess(freshFolder(), script).ended).stdout).toMatch(/2/);
+    expect((await inAnotherProcess(freshFolder(), script).ended).stdout).toMatch(/3/);
   });
 
   it("says what is wrong with its options", async () => {

@@ -9,8 +9,8 @@ import {
   toolOutput,
 } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
+import type { Rows, Statement } from "./rows.ts";
 import { admitStatement } from "./statement.ts";
-import type { Rows, Statement } from "./transaction.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const POSTGRES_URL = /^postgres(ql)?:\/\//;
@@ -28,7 +28,11 @@ const SqlOptions = z
 export type SqlOptions = z.input<typeof SqlOptions>;
 
 const Query = z.string().min(1).max(100_000).describe("One statement, with $1, $2 … for its params.");
-const Params = z.array(z.unknown()).max(10_000).optional();
+const Params = z
+  .array(z.unknown())
+  .max(10_000)
+  .optional()
+  .describe("A list becomes a Postgres array, so give JSON as text.");
 
 const Arguments = z
   .strictObject({
@@ -102,7 +106,7 @@ function resultOf(statements: Statement[], results: Rows[], context: ToolContext
   });
 }
 
-function headingOf({ command, rowCount, rows }: Rows): string {
-  const cut = rows.length > 0 && rows.length < rowCount ? `, the first ${rows.length} shown` : "";
-  return `${command}: ${rowCount} ${rowCount === 1 ? "row" : "rows"}${cut}`;
+function headingOf({ command, rowCount, rows, cut }: Rows): string {
+  const shown = rows.length > 0 ? `the first ${rows.length} shown` : "too large to show; select less";
+  return `${command}: ${rowCount} ${rowCount === 1 ? "row" : "rows"}${cut ? `, ${shown}` : ""}`;
 }

@@ -39,6 +39,22 @@ it("loses nothing of a value", async () => {
   });
 });
 
+it("loses no digit inside JSON", async () => {
+  const { value } = await read(
+    "select to_jsonb(t) doc from (select 9007199254740993 id, 0.12345678901234567891 share, 1.50 price) t",
+  );
+  expect(value).toMatchObject({
+    rows: [{ doc: { id: "9007199254740993", share: "0.12345678901234567891", price: 1.5 } }],
+  });
+});
+
+it.each([100, 8000])("keeps JSON that nests %i levels as text", async (levels) => {
+  const doc = "[".repeat(levels) + "]".repeat(levels);
+  expect((await read({ query: "select $1::json doc", params: [doc] })).value).toMatchObject({
+    rows: [{ doc }],
+  });
+});
+
 it("stays read-only whatever the SQL says", async () => {
   const insert = "with added as (insert into orders values (10) returning id) select * from added";
   const attempts = [
@@ -77,6 +93,11 @@ it("counts all rows but keeps a bounded part", async () => {
   expect((await read("select generate_series(1, 5000)")).text).toMatch(
     /^SELECT: 5000 rows, the first 1000 shown/,
   );
+  expect((await read("select repeat('x', 2000000)")).text).toBe(
+    "SELECT: 1 row, too large to show; select less",
+  );
+  const large = "select repeat('x', 400000) from generate_series(1, 2)";
+  expect((await read(all(large, large))).proof?.length).toBeLessThan(2 ** 20);
   expect(await read("select repeat('x', 70000000)")).toMatchObject({
     status: "error",
     text: expect.stringContaining("64 MiB"),
@@ -108,8 +129,8 @@ it("reports a commit whose answer was lost as unknown", async () => {
 it("says what is wrong with its options", async () => {
   expect(() => sql({})).toThrow(/either url or secret/);
   await expect(database({ secret: "EMPTY" })("select 1")).rejects.toThrow(/must be a postgres/);
-  expect(await database({ url: `${url}_absent` })("select 1")).toMatchObject({
+  expect(await database({ url: `${url}_absent` })(all("select 1", "select 2"))).toMatchObject({
     status: "error",
-    text: expect.stringContaining("does not exist"),
+    text: expect.stringMatching(/^Nothing was changed: database .* does not exist/),
   });
 });

@@ -1,14 +1,13 @@
 import pg from "pg";
 import { messageOf, SuretyError } from "#contracts";
+import { execute, type Rows, type Statement } from "./rows.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
-const MAX_ROWS = 1000;
 const MAX_KEPT_CHARS = 2 ** 20;
 /** The driver holds each row whole, so only a limit on the wire bounds its memory. */
 const MAX_RECEIVED_BYTES = 64 * 2 ** 20;
-
-export type Statement = { query: string; params?: unknown[] };
-export type Rows = { command: string; rowCount: number; rows: Record<string, unknown>[] };
+/** The SQLSTATEs of a failing connection or server, which don't prove that a commit was undone. */
+const LEAVES_DOUBT = /^(08|40003|53|57P|58|XX)/;
 
 export type Outcome =
   { status: "ok"; results: Rows[] } | { status: "error" | "timeout" | "unknown"; reason: string };
@@ -25,7 +24,6 @@ export async function transact(statements: Statement[], settings: Settings): Pro
     connectionString: url,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     fallback_application_name: "surety sql tool",
-    types: { getTypeParser },
   });
   const hangUp = (reason: string) => client.connection.stream.destroy(new Error(reason));
   const abort = () => hangUp(timeout.aborted ? `it took more than ${timeoutMs} ms` : "the call was stopped");
@@ -34,7 +32,8 @@ export async function transact(statements: Statement[], settings: Settings): Pro
   client.on("error", () => undefined);
 
   const results: Rows[] = [];
-  let committing = false;
+  const room = { chars: MAX_KEPT_CHARS };
+  let phase: "opening" | "running" | "committing" = "opening";
   try {
     await client.connect();
     let received = 0;
@@ -43,19 +42,19 @@ export async function transact(statements: Statement[], settings: Settings): Pro
       if (received > MAX_RECEIVED_BYTES) hangUp("the result is over 64 MiB; select fewer rows or columns");
     });
     await client.query(beginning(write, timeoutMs));
+    phase = "running";
     for (const statement of statements) {
-      results.push(await execute(client, statement));
+      results.push(await execute(client, statement, room));
       if (!write) await assertReadOnly(client);
     }
-    committing = write;
+    if (write) phase = "committing";
     // A read is never committed, so whatever it managed to change is undone.
     await client.query(write ? "commit" : "rollback");
     return { status: "ok", results };
   } catch (error) {
-    const code = error instanceof pg.DatabaseError ? error.code : undefined;
-    const refused = code !== undefined && !/^(08|57P|58|XX)/.test(code);
-    if (committing && !refused) return { status: "unknown", reason: reasonOf(error) };
-    const at = statements.length > 1 && !committing ? `statement ${results.length + 1}: ` : "";
+    const refused = error instanceof pg.DatabaseError && !LEAVES_DOUBT.test(error.code ?? "XX");
+    if (phase === "committing" && !refused) return { status: "unknown", reason: reasonOf(error) };
+    const at = statements.length > 1 && phase === "running" ? `statement ${results.length + 1}: ` : "";
     return { status: timeout.aborted ? "timeout" : "error", reason: at + reasonOf(error) };
   } finally {
     await client.end();
@@ -75,45 +74,6 @@ async function assertReadOnly(client: pg.Client) {
   const { rows } = await client.query("show transaction_read_only");
   if (rows[0].transaction_read_only !== "on")
     throw new SuretyError("refused", "the database stays read-only");
-}
-
-/** Counts every row, and keeps the first. */
-function execute(client: pg.Client, { query, params = [] }: Statement): Promise<Rows> {
-  const config = { text: query, values: params, rowMode: "array", queryMode: "extended" };
-  const kept: unknown[][] = [];
-  let count = 0;
-  let chars = 0;
-  return new Promise((resolve, reject) => {
-    client
-      .query(new pg.Query<unknown[]>(config))
-      .on("row", (row) => {
-        if (++count > MAX_ROWS || chars > MAX_KEPT_CHARS) return;
-        chars += JSON.stringify(row).length;
-        kept.push(row);
-      })
-      .on("error", reject)
-      .on("end", ({ command, rowCount, fields }) => {
-        const names = distinct(fields.map((field) => field.name));
-        const rows = kept.map((row) => Object.fromEntries(names.map((name, index) => [name, row[index]])));
-        resolve({ command, rowCount: rowCount ?? count, rows });
-      });
-  });
-}
-
-/** A join may give two columns one name, and an object would keep only the last. */
-function distinct(names: string[]): string[] {
-  return names.map((name, index) => (names.indexOf(name) === index ? name : `${name}:${index + 1}`));
-}
-
-const { BOOL, INT2, INT4, INT8, FLOAT4, FLOAT8, JSON: JSON_TEXT, JSONB } = pg.types.builtins;
-const ARRAYS_OF_PLAIN_VALUES = [1000, 1005, 1007, 1009, 1015, 2951];
-
-/** What JSON can't hold exactly stays as Postgres wrote it: a Date would shift with our time zone. */
-function getTypeParser(type: number): (text: string) => unknown {
-  if ([INT2, INT4, INT8].includes(type)) return (text) => (Number.isSafeInteger(+text) ? +text : text);
-  if ([FLOAT4, FLOAT8].includes(type)) return (text) => (Number.isFinite(+text) ? +text : text);
-  const plain = [BOOL, JSON_TEXT, JSONB, ...ARRAYS_OF_PLAIN_VALUES].includes(type);
-  return plain ? pg.types.getTypeParser(type) : (text) => text;
 }
 
 function reasonOf(error: unknown): string {

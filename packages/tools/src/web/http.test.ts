@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, it } from "vitest";
 import { task } from "../call.fixture.ts";
+import { mayHaveArrived } from "./failure.ts";
 import { AllowHosts, allowedUrl } from "./hosts.ts";
 import { type HttpOptions, http } from "./http.ts";
 import { site } from "./site.fixture.ts";
@@ -27,6 +28,19 @@ it("returns any answer with its status, headers and body", async () => {
     evidence: [{ kind: "response", uri: `${url}/` }],
   });
   expect(String(result.proof)).not.toContain("s3");
+});
+
+it.each([
+  ["charset=windows-1252", Buffer.from([0x80, 0x93]), "€“"],
+  ['charset="Shift_JIS"', Buffer.from([0x92, 0x83]), "茶"],
+  ["charset=latin1", Buffer.from("\uFEFF茶", "utf16le"), "茶"],
+  ["charset=utf8mb4", Buffer.from("茶"), "茶"],
+  ["charset=utf-8", Buffer.from([0x89, 0, 1]), "[3 bytes of binary data]"],
+])("reads a body with %s by its BOM, else its charset, else as UTF-8", async (charset, bytes, shown) => {
+  const { url } = await site((_, response) =>
+    response.setHeader("content-type", `text/plain; ${charset}`).end(bytes),
+  );
+  expect((await client()({ url })).text.split("\n").at(-1)).toBe(shown);
 });
 
 it("counts GET and HEAD as reads, and asks approval only for the rest", () => {
@@ -104,6 +118,22 @@ it("follows a redirect to another origin without the credentials", async () => {
   expect(JSON.stringify(end.received)).not.toMatch(/x-key|authorization/);
 });
 
+it("doesn't pass off a redirect's GET as the write that was asked for", async () => {
+  const end = await site((_, response) => response.end());
+  const start = await redirecting(301, end.url);
+  const { text } = await client()({ url: start.url, method: "POST", body: "order" });
+  expect(text.split("\n", 2)).toEqual([`GET ${end.url}/: HTTP 200`, `[Redirected from POST ${start.url}/]`]);
+});
+
+it("follows a redirect to an address in raw UTF-8", async () => {
+  const end = await site((_, response) => response.end());
+  const start = await site(({ socket }) =>
+    socket.end(`HTTP/1.1 302 Found\r\nlocation: ${end.url}/茶\r\n\r\n`),
+  );
+  await client()({ url: start.url });
+  expect(end.received).toMatchObject([{ url: "/%E8%8C%B6" }]);
+});
+
 it("gives up on a loop of redirects", async () => {
   const { url, received } = await redirecting(307, "/");
   expect((await client()({ url })).text).toContain("not followed");
@@ -120,6 +150,17 @@ it("reports a write as unknown only when it may have arrived", async () => {
     status: "error",
     text: expect.stringContaining("ECONNREFUSED"),
   });
+});
+
+it("knows that nothing arrived when no address could be reached, or fetch refused the port", () => {
+  const unreachable = Object.assign(new Error(), { code: "ENETUNREACH", syscall: "connect" });
+  const reset = Object.assign(new Error(), { code: "ECONNRESET", syscall: "read" });
+  const causes = [new AggregateError([unreachable, unreachable]), new Error("bad port"), reset];
+  expect(causes.map((cause) => mayHaveArrived(new TypeError("fetch failed", { cause })))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 it("ends a request that gets no answer", async () => {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Callback, defineTool, parseUserData, type Tool, type ToolContext, toolOutput } from "#contracts";
-import { decode } from "../files/text.ts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
-import { type Answer, causeOf, exchange, isRead, mayHaveArrived, readBody } from "./exchange.ts";
+import { exchange, isRead } from "./exchange.ts";
+import { causeOf, mayHaveArrived } from "./failure.ts";
 import { AllowHosts, allowedUrl, listHosts } from "./hosts.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -71,21 +71,20 @@ export function http(options: HttpOptions): Tool {
         isRead(method) ? {} : { "idempotency-key": context.idempotencyKey },
         typeof configured === "function" ? configured(context, url) : configured,
       );
+      const { resultOf } = await import("./result.ts");
       const timeout = AbortSignal.timeout(timeoutMs);
       const signal = AbortSignal.any([context.signal, timeout]);
       signal.throwIfAborted();
-      try {
-        return await resultOf(
-          method,
-          await exchange({ url, method, headers, body }, allowHosts, signal),
-          context,
-        );
-      } catch (error) {
-        const failure = `${method} ${url.href} got no answer: ${causeOf(error)}.`;
-        return !isRead(method) && mayHaveArrived(error)
-          ? toolOutput({ status: "unknown", text: `${failure} It may have taken effect.` })
-          : toolOutput({ status: timeout.aborted ? "timeout" : "error", text: failure });
-      }
+      const request = { url, method, headers, body };
+      return exchange(request, allowHosts, signal).then(
+        (answer) => resultOf(request, answer, context),
+        (error) => {
+          const failure = `${method} ${url.href} got no answer: ${causeOf(error)}.`;
+          return !isRead(method) && mayHaveArrived(error)
+            ? toolOutput({ status: "unknown", text: `${failure} It may have taken effect.` })
+            : toolOutput({ status: timeout.aborted ? "timeout" : "error", text: failure });
+        },
+      );
     },
   });
 }
@@ -97,44 +96,4 @@ function merged(...layers: HeaderValues[]): Headers {
   // A kept connection that the server has just closed would turn a write into an unknown effect.
   headers.set("connection", "close");
   return headers;
-}
-
-async function resultOf(method: string, { url, response, unfollowed }: Answer, context: ToolContext) {
-  const { bytes, cut, broken } = await readBody(response);
-  const { status } = response;
-  // A cookie is a credential that the server made, so the executor doesn't know to mask it.
-  const headers = Object.fromEntries([...response.headers].filter(([name]) => name !== "set-cookie"));
-  const body = textOf(bytes, headers["content-type"]);
-  const summary = `${method} ${url.href}: HTTP ${status}`;
-  const text = [
-    summary,
-    ...(unfollowed ? [`[The redirect was not followed: ${unfollowed}]`] : []),
-    ...(cut ? [`[The body is cut at ${bytes.length} bytes.]`] : []),
-    ...(broken ? [`[The body broke off: ${broken}]`] : []),
-    ...Object.entries(headers).map(([name, value]) => `${name}: ${value}`),
-    "",
-    body ?? `[${bytes.length} bytes of binary data]`,
-  ].join("\n");
-  const artifact = context.store(text, { mediaType: "text/plain" });
-  return toolOutput({
-    text,
-    // A write's status line says what became of it, but half a page is no answer to a read.
-    status: broken && isRead(method) ? "error" : "ok",
-    facts: { status },
-    value: { status, headers, body: body ?? "" },
-    evidence: [{ kind: "response", uri: url.href, summary, artifact }],
-  });
-}
-
-/** Undefined for binary data. */
-function textOf(bytes: Buffer, contentType = ""): string | undefined {
-  const file = decode(bytes);
-  if (file?.bom) return file.text;
-  const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1];
-  if (!file && !charset) return undefined;
-  try {
-    return new TextDecoder(charset).decode(bytes);
-  } catch {
-    return file?.text;
-  }
 }
