@@ -67,6 +67,9 @@ export function available(run: RunState, task: TaskState): Budget {
   );
 }
 
+/** How long work waits for what others have reserved. Most of it comes back, so that is no reason to stop. */
+export const RESERVED_RETRY_MS = 500;
+
 export function usedUp(budget: Budget, limits: readonly Limit[]): Limit | undefined {
   return limits.find((limit) => budget[limit] === 0);
 }

@@ -24,6 +24,7 @@ import {
   mayUseFolder,
   openingContract,
   REQUEST_LIMITS,
+  RESERVED_RETRY_MS,
   type RunState,
   requestBaseline,
   rootRunIdOf,
@@ -69,7 +70,7 @@ async function startChild(runtime: Runtime, run: RunState, call: Call, child: No
 
   const limit = usedUp(unspent(run, task), REQUEST_LIMITS);
   if (limit) return refuse(call, budgetStop(run, task, limit).detail);
-  if (usedUp(available(run, task), REQUEST_LIMITS)) return { events: [], retryInMs: 200 };
+  if (usedUp(available(run, task), REQUEST_LIMITS)) return { events: [], retryInMs: RESERVED_RETRY_MS };
   const budget = budgetFor(agent, sliceFor(run, call));
   checkCostCap(agent, [budget]);
 

@@ -4,6 +4,7 @@ import {
   callFor,
   clausesOf,
   preview,
+  RESERVED_RETRY_MS,
   type Round,
   type RunState,
   requestBaseline,
@@ -28,7 +29,6 @@ import { allPassed, type Ruling, rule, skip } from "./ruling.ts";
 
 /** A formatter among the checks settles after one round. Files that never settle can't be vouched for. */
 const MAX_VOIDED_IN_A_ROW = 2;
-const RESERVED_RETRY_MS = 500;
 
 /** Takes a task's round one step further: to its next check, or to its verdict. */
 export function validate(run: RunState, agent: Agent, taskId: string, now: number): Decision {

@@ -1,14 +1,12 @@
 import { event, type ModelExchange, messageOf } from "#contracts";
 import { encodeRequest } from "#models";
 import { type Decision, type Performance, sha256 } from "#runtime";
-import { available, findTask, stopForBudget, stopOf, unspent } from "#state";
+import { available, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
 import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
 import { type Reservation, reserve } from "./reserve.ts";
-
-const RESERVED_RETRY_MS = 500;
 
 /** Claims a model request, if the budget and the model's limits allow one now. */
 export async function requestModel(job: Job, request: Request): Promise<Decision> {

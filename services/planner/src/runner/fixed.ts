@@ -4,6 +4,7 @@ import {
   available,
   type Finding,
   plannedTasks,
+  RESERVED_RETRY_MS,
   type RunState,
   requestCall,
   stopForBudget,
@@ -61,7 +62,7 @@ function call(
 ): Decision {
   if (usedUp(unspent(run, task), ["maxToolCalls"]))
     return { events: [stopForBudget(run, task, "maxToolCalls")] };
-  if (usedUp(available(run, task), ["maxToolCalls"])) return { events: [], retryInMs: 500 };
+  if (usedUp(available(run, task), ["maxToolCalls"])) return { events: [], retryInMs: RESERVED_RETRY_MS };
   const requested = requestCall(run, agent, { taskId: task.id, tool, arguments: args, origin: "task" });
   return { events: [requested, ...then(requested.data.callId)] };
 }
