@@ -1,4 +1,4 @@
-import { event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
+import { brief, event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
 import { budgetStop, type Limit } from "./budget.ts";
 import type { Call, RunState, Stop, TaskState } from "./run.ts";
 import { rootOf, taskOf } from "./tasks.ts";
@@ -43,6 +43,10 @@ export function stopOfCall(run: RunState, call: Call): Stop | undefined {
 export function stopTask(task: TaskState, { reason, detail }: Stop): NewEvent {
   if (task.id === ROOT_TASK) return event("run.stopping", { reason, detail });
   return event("task.stopping", { taskId: task.id, reason, detail });
+}
+
+export function setupFailed(detail: string): NewEvent {
+  return event("run.stopping", { reason: "setup_failed", detail: brief(detail, 1_000) });
 }
 
 export function stopForBudget(run: RunState, task: TaskState, limit: Limit): NewEvent {

@@ -1,5 +1,5 @@
-import { type Agent, BASELINE, brief, event, type NewEvent, ROOT_TASK } from "#contracts";
-import { type Preparation, preparationsOf, type RunState, requestCall } from "#state";
+import { type Agent, BASELINE, event, type NewEvent, ROOT_TASK } from "#contracts";
+import { checkOutFork, type RunState, requestCall, restoreFork, setupFailed } from "#state";
 import { requestCheck, verdictOf } from "./round/clauses.ts";
 
 /**
@@ -8,8 +8,7 @@ import { requestCheck, verdictOf } from "./round/clauses.ts";
  */
 export function recordBaseline(run: RunState, agent: Agent): NewEvent {
   const findings = run.baseline?.findings ?? [];
-  const { before, after } = preparationsOf(run);
-  const checkout = prepare(run, agent, before);
+  const checkout = checkOutFork(run, agent);
   if (checkout) return checkout;
   for (const clause of run.contract.clauses.filter(({ failsFirst }) => failsFirst)) {
     const finding = findings.find(({ clauseId }) => clauseId === clause.id);
@@ -25,7 +24,7 @@ export function recordBaseline(run: RunState, agent: Agent): NewEvent {
   if (!needsSnapshot(run)) return event("baseline.recorded", {});
 
   const look = findings.find(({ tool }) => tool === BASELINE)?.result;
-  if (look?.status === "ok") return prepare(run, agent, after) ?? event("baseline.recorded", {});
+  if (look?.status === "ok") return restoreFork(run, agent) ?? event("baseline.recorded", {});
   if (look) return setupFailed(`The folder could not be recorded. ${look.observation}`);
   const { guards } = run.contract;
   return requestCall(run, agent, {
@@ -36,20 +35,8 @@ export function recordBaseline(run: RunState, agent: Agent): NewEvent {
   });
 }
 
-/** Undefined once the call has succeeded, or where there is none to make. */
-function prepare(run: RunState, agent: Agent, call: Preparation | undefined): NewEvent | undefined {
-  const result = run.baseline?.findings.find(({ tool }) => tool === call?.tool)?.result;
-  if (!call || result?.status === "ok") return undefined;
-  if (result) return setupFailed(`The fork's files could not be prepared. ${result.observation}`);
-  return requestCall(run, agent, { ...call, taskId: ROOT_TASK, origin: "runtime" });
-}
-
 /** A child's changes are in its root's difference, so it needs a snapshot only for a contract of its own. */
 function needsSnapshot({ survey, input, contract }: RunState): boolean {
   const hasOwnUse = contract.guards.length > 0 || contract.clauses.some(({ deliverable }) => deliverable);
   return survey !== undefined && (!input.parent || hasOwnUse);
-}
-
-function setupFailed(detail: string): NewEvent {
-  return event("run.stopping", { reason: "setup_failed", detail: brief(detail, 1_000) });
 }

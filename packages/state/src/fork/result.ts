@@ -29,3 +29,8 @@ export function asForkResult(run: RunState, result: RunResult): RunResult {
     unresolved: [{ kind: "stop", description: UNPROVED }],
   };
 }
+
+/** A fork is only a trial, so later runs learn nothing from it. */
+export function proposedMemories({ input, memories }: RunState): RunState["memories"] {
+  return input.fork ? [] : memories;
+}

@@ -1,6 +1,6 @@
 import { event, ROOT_TASK } from "#contracts";
 import type { Decision, Runtime, Secrets } from "#runtime";
-import { asForkResult, callOf, type RunState } from "#state";
+import { asForkResult, callOf, type RunState, stopAtGap } from "#state";
 import { memoriesOf } from "./memories.ts";
 import { reportToParent } from "./parent.ts";
 import { resultOf } from "./result.ts";
@@ -27,11 +27,6 @@ export async function finishRun(runtime: Runtime, secrets: Secrets, run: RunStat
   const parent = link && (await runtime.runs.load({ workspaceId: run.workspaceId, runId: link.runId }));
   if (!link || !parent?.calls.some(({ child }) => child?.runId === run.runId)) return decision;
   const { events, answer } = reportToParent(run, result, callOf(parent, link.callId));
-  // The parent's model must not work around a gap in the record as if the child had failed.
-  const gap = run.stopping?.reason === "no_recorded_answer" && !parent.stopping ? run.stopping : undefined;
-  if (gap)
-    events.push(
-      event("run.stopping", { reason: gap.reason, detail: `In child ${run.runId}: ${gap.detail}` }),
-    );
-  return { ...decision, artifacts: [answer], other: { run: parent, events } };
+  const other = { run: parent, events: [...events, ...stopAtGap(run, parent)] };
+  return { ...decision, artifacts: [answer], other };
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from "#contracts";
 import type { Memory, Runtime, Secrets } from "#runtime";
-import type { RunState } from "#state";
+import { proposedMemories, type RunState } from "#state";
 
 const MAX_MEMORIES_A_RUN = 10;
 
@@ -8,16 +8,18 @@ const MAX_MEMORIES_A_RUN = 10;
 const SECRETIVE =
   /\[secret |PRIVATE KEY|(password|passcode|secret|token|api[ _-]?key|密码|密钥)\s*(is\b|[:=：是为])|\b(?=[\w-]*\d)(?=[\w-]*[a-z])\w[\w-]{31,}/i;
 
-/** The proposals that pass the policy. A run that didn't complete may have learned the wrong thing, and a fork is only a trial. */
+/** The proposals that pass the policy. A run that didn't complete may have learned the wrong thing. */
 export function memoriesOf(
   { newId, clock }: Runtime,
   secrets: Secrets,
   run: RunState,
   outcome: Outcome,
 ): Memory[] {
-  if (outcome !== "completed" || run.input.fork) return [];
+  if (outcome !== "completed") return [];
   const { workspaceId, runId, input } = run;
-  const fit = run.memories.filter(({ text }) => !SECRETIVE.test(text) && secrets.mask(text) === text);
+  const fit = proposedMemories(run).filter(
+    ({ text }) => !SECRETIVE.test(text) && secrets.mask(text) === text,
+  );
   const distinct = new Map(fit.map((memory) => [memory.text.toLowerCase().replace(/\s+/g, " "), memory]));
   return [...distinct.values()]
     .slice(0, MAX_MEMORIES_A_RUN)

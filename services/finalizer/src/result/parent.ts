@@ -1,6 +1,6 @@
 import { type Artifact, event, type NewEvent, type RunResult, textOf } from "#contracts";
 import { excerpt, textArtifact } from "#runtime";
-import { type Call, finishCall, type RunState, writesOf } from "#state";
+import { type Call, finishCall, outcomeForParent, type RunState, writesOf } from "#state";
 
 const MAX_OBSERVATION_CHARS = 4_500;
 const MAX_EVIDENCE = 20;
@@ -30,7 +30,7 @@ export function reportToParent(
     events: [
       event("child.finished", { callId: call.callId, runId, outcome, usage, spent, hasUnknownEffects }),
       finishCall(call, {
-        status: result.stopReason === "recorded_only" ? "ok" : STATUSES[outcome],
+        status: STATUSES[outcomeForParent(result)],
         observation,
         output: observation === text ? undefined : answer.ref,
         facts: { runId, outcome, assurance, ...(wrote.length > 0 && { wrote }) },
