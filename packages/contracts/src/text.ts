@@ -1,3 +1,5 @@
+import { isRecord } from "./parse.ts";
+
 /** At most `maxChars`, keeping both ends: the start says what it is, and errors come last. */
 export function clip(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
@@ -24,8 +26,6 @@ export function wholeCharacters(slice: string): string {
 /** JSON with its keys sorted, so that equal data gives equal text. */
 export function canonicalJson(data: unknown): string {
   return JSON.stringify(data, (_, value: unknown) =>
-    typeof value === "object" && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
 }

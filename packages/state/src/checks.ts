@@ -2,6 +2,7 @@ import {
   type Agent,
   type Check,
   CONFIRM,
+  DEFAULT_POOL,
   event,
   FILE_CHECK,
   type Guard,
@@ -95,7 +96,7 @@ export function requestCall(
   skip = 0,
 ): NewEvent<"tool.requested"> {
   const tool = toolOf(agent, request.tool);
-  const pool = tool?.pool === "default" ? undefined : tool?.pool;
+  const pool = tool?.pool === DEFAULT_POOL ? undefined : tool?.pool;
   return event("tool.requested", { callId: nextCallId(run, skip), ...request, pool, folder: tool?.folder });
 }
 

@@ -16,7 +16,7 @@ export function slotLock(capacity: number): Lock {
 }
 
 /** Covers all that the run may write: its contract's scope, or else its workflow's, or else the whole folder. */
-export function folderLock({ contract, input }: RunState): Lock {
+function folderLock({ contract, input }: RunState): Lock {
   const writers = input.workflow?.filter((task) => task.kind !== "approval");
   const ofWorkflow = writers?.every((task) => task.writeScope)
     ? writers.flatMap((task) => task.writeScope ?? [])

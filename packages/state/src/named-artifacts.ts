@@ -16,7 +16,7 @@ const ofEvidence = (holders: { evidence?: Evidence[] }[]) =>
   holders.flatMap(({ evidence = [] }) => evidence.map(({ artifact }) => artifact));
 
 /** Only in the fields that are Surety's own: a tool's arguments may look like a reference, and be none. */
-export function artifactsNamedBy(event: NewEvent): Named[] {
+function artifactsNamedBy(event: NewEvent): Named[] {
   if (event.type !== "model.requested") return refsIn(event).filter((ref) => ref !== undefined);
   const { preamble, original, rewritten } = event.data.manifest;
   return [

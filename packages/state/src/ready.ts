@@ -16,7 +16,7 @@ export function needsFolderLock(run: RunState, task: TaskState): boolean {
 }
 
 /** Whether the task may start now. A plan is only a hypothesis: here it meets the limits. */
-export function isReady(run: RunState, task: TaskState): boolean {
+function isReady(run: RunState, task: TaskState): boolean {
   if (task.status !== "queued" || run.stopping) return false;
   if (task.id === ROOT_TASK) return run.plan.version > 0 && !awaitsLock(run);
   const { writeScope: scope, dependsOn = [] } = task.spec ?? {};

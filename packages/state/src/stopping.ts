@@ -1,7 +1,7 @@
 import { brief, event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
 import { budgetStop, type Limit } from "./budget.ts";
 import type { Call, RunState, Stop, TaskState } from "./run.ts";
-import { rootOf, taskOf } from "./tasks.ts";
+import { isOwnWork, rootOf, taskOf } from "./tasks.ts";
 
 /** How long reconciling may go on after a cancellation or the deadline. */
 export const GRACE_MS = 10_000;
@@ -35,7 +35,7 @@ export function stopOf(run: RunState, task: TaskState): Stop | undefined {
 }
 
 export function stopOfCall(run: RunState, call: Call): Stop | undefined {
-  const checksTheRun = call.taskId === ROOT_TASK && (call.origin === "check" || call.origin === "runtime");
+  const checksTheRun = call.taskId === ROOT_TASK && !isOwnWork(call);
   return checksTheRun && owesLastRound(run) ? undefined : stopOf(run, taskOf(run, call.taskId));
 }
 

@@ -105,6 +105,11 @@ export function clausesOf(run: RunState, task: TaskState): SourcedClause[] {
   return (task.spec.acceptance ?? []).map((clause) => ({ ...clause, source }));
 }
 
+/** The call is part of the work, and not of preparing or checking it. */
+export function isOwnWork({ origin }: Pick<Call, "origin">): boolean {
+  return origin === "model" || origin === "task";
+}
+
 export function findCall(run: RunState, callId: string): Call | undefined {
   return run.calls.find((call) => call.callId === callId);
 }

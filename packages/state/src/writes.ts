@@ -1,7 +1,7 @@
 import type { ToolResult } from "#contracts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { succeeded } from "./stopping.ts";
-import { plannedTasks, rootOf, taskOf, withTask } from "./tasks.ts";
+import { isOwnWork, plannedTasks, rootOf, taskOf, withTask } from "./tasks.ts";
 
 /*
  * Work that fails or is superseded leaves its writes in the outside world. Whoever takes that work up makes
@@ -16,11 +16,11 @@ export function writesOf(run: RunState): string[] {
 }
 
 /** What a tool does in the folder is no such write: the checks look at the folder afresh. */
-function writesIn({ tool, origin, child, intent, folder }: Call, result: ToolResult): string[] {
+function writesIn(call: Call, result: ToolResult): string[] {
+  const { tool, child, intent, folder } = call;
   if (child) return Array.isArray(result.facts?.wrote) ? result.facts.wrote.map(String) : [];
-  const isWork = origin === "model" || origin === "task";
   const reachesOut = intent && intent.effect !== "read" && !intent.confined && !folder;
-  return isWork && reachesOut && (succeeded(result) || result.status === "unknown") ? [tool] : [];
+  return isOwnWork(call) && reachesOut && (succeeded(result) || result.status === "unknown") ? [tool] : [];
 }
 
 function withWrites(run: RunState, task: TaskState, kind: "wrote" | "mayRepeat", tools: string[] = []) {

@@ -5,7 +5,7 @@ import { decideCall } from "./call/decide.ts";
 import type { Executor } from "./executor.ts";
 import type { Folders } from "./folder/index.ts";
 
-export { type FolderOptions, type Folders, openFolders } from "./folder/index.ts";
+export { type Folders, openFolders } from "./folder/index.ts";
 
 export type ExecutorOptions = {
   slots?: number;

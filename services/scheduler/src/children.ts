@@ -119,7 +119,7 @@ function accepted(
  * What the task's own budget names, and of every other limit an even share with those who may spend
  * beside the child. What it leaves unspent comes back when it ends.
  */
-export function sliceFor(run: RunState, call: Call): Budget {
+function sliceFor(run: RunState, call: Call): Budget {
   const task = taskOf(run, call.taskId);
   const siblings = run.calls.filter((other) => other !== call && other.child && !other.child.runId).length;
   const otherTasks = run.tasks.filter(

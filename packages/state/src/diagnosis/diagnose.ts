@@ -1,7 +1,6 @@
-import { type EventType, ROOT_TASK, type RunEvent, type StopReason } from "#contracts";
+import { ROOT_TASK, type StopReason } from "#contracts";
+import { eventsOf, type History } from "../events.ts";
 import { type Layer, type Mishap, MODEL_ERRORS, mishapsOf } from "./mishaps.ts";
-
-type History = readonly RunEvent[];
 
 /** The likeliest cause, by fixed rules, and the event to look at first. It may be in a child. */
 export type Fault = { layer: Layer; summary: string; runId: string; seq: number };
@@ -25,10 +24,6 @@ export function diagnose(history: History, children: readonly History[] = []): D
   const stop = stopIn(history);
   const cause = stop && causeOf({ history, mishaps, children, taskId: ROOT_TASK }, stop);
   return { stop, fault: cause && { runId: history[0]?.runId ?? "", ...cause }, mishaps };
-}
-
-function eventsOf<Type extends EventType>(history: History, type: Type): RunEvent<Type>[] {
-  return history.filter((event): event is RunEvent & RunEvent<Type> => event.type === type);
 }
 
 function stopIn(history: History): Stop | undefined {

@@ -6,6 +6,7 @@ import {
   type RunEvent,
   type ValidationResult,
 } from "#contracts";
+import { isOwnWork } from "../tasks.ts";
 
 /**
  * - `model`: it understood, and chose badly.
@@ -76,7 +77,7 @@ function inFailure(call: EventData<"tool.requested">, result: EventData<"tool.fi
     summary: `${what}: ${brief(observation, DETAIL_CHARS)}`,
   });
   if (status === "ok" || status === "cancelled") return undefined;
-  if (call.origin === "check" || call.origin === "runtime") {
+  if (!isOwnWork(call)) {
     const isFinding = status === "timeout" || facts?.decision === "deny";
     return isFinding
       ? undefined

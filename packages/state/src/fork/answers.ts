@@ -1,4 +1,5 @@
 import { canonicalJson, type Effect, type EventData, type RunEvent, type ToolResult } from "#contracts";
+import { isOwnWork } from "../tasks.ts";
 import { inheritedCount } from "./history.ts";
 
 type Asked = Pick<EventData<"tool.requested">, "tool" | "arguments" | "origin" | "clauseId">;
@@ -18,8 +19,6 @@ type Recording = { answers: Answer[]; writes: string[] };
 
 /** These tell of the original's mishaps, and not of what the tool does. */
 const NO_ANSWER: ToolResult["status"][] = ["cancelled", "interrupted", "unknown"];
-
-const isWork = ({ origin }: Asked) => origin === "model" || origin === "task";
 
 /** A clause's result carries its verdict, so it answers only for the same check. */
 function signatureOf(call: Asked, checks: ReadonlyMap<string, unknown>): string {
@@ -49,7 +48,7 @@ function recordingOf(history: readonly RunEvent[]): Recording {
     const signature = signatureOf(call, checks);
     if (!NO_ANSWER.includes(result.status))
       answers.push({ runId, seq, signature, effect, result, changes: writes.size });
-    if (isWork(call) && effect !== "read" && result.status !== "error") writes.add(signature);
+    if (isOwnWork(call) && effect !== "read" && result.status !== "error") writes.add(signature);
   }
   return { answers, writes: [...writes] };
 }
@@ -79,8 +78,8 @@ export function recordedAnswer(
   );
   const answer =
     candidates.find(({ fits, isNew }) => fits && isNew) ??
-    candidates.findLast(({ fits, effect }) => fits && (effect === "read" || !isWork(call))) ??
-    candidates.find(({ isNew }) => isNew && isWork(call));
+    candidates.findLast(({ fits, effect }) => fits && (effect === "read" || !isOwnWork(call))) ??
+    candidates.find(({ isNew }) => isNew && isOwnWork(call));
   if (!answer) return undefined;
   const { runId, seq, effect, result } = answer;
   return { ...result, recorded: { runId, seq, effect } };

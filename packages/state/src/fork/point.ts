@@ -1,7 +1,7 @@
 import type { RunEvent } from "#contracts";
 import { reduce } from "../reduce/index.ts";
 import type { RunState } from "../run.ts";
-import { rootOf } from "../tasks.ts";
+import { isOwnWork, rootOf } from "../tasks.ts";
 import { inheritedCount } from "./history.ts";
 
 /**
@@ -33,9 +33,7 @@ function areTied(event: RunEvent, next: RunEvent | undefined): boolean {
 function canGoOn(run: RunState): boolean {
   const isEnding = run.stopping ?? run.result ?? rootOf(run).conclusion;
   const isChecking =
-    run.baseline?.recorded === false ||
-    run.tasks.some(({ round }) => round) ||
-    run.calls.some(({ origin }) => origin === "check" || origin === "runtime");
+    run.baseline?.recorded === false || run.tasks.some(({ round }) => round) || !run.calls.every(isOwnWork);
   const needsChild = run.unknownInChildren || run.calls.some(({ child }) => child?.runId);
   return !isEnding && !isChecking && !needsChild;
 }

@@ -2,7 +2,7 @@ import { type Agent, CHECKOUT, type NewEvent, RESTORE, ROOT_TASK } from "#contra
 import { requestCall } from "../checks.ts";
 import type { RunState } from "../run.ts";
 import { setupFailed } from "../stopping.ts";
-import { findCall } from "../tasks.ts";
+import { findCall, isOwnWork } from "../tasks.ts";
 
 /** A fork begins with tasks at work. They stand still until it has its slot and its files. */
 export function whileForkPrepares<Work extends { kind: string; subject: string }>(
@@ -13,8 +13,8 @@ export function whileForkPrepares<Work extends { kind: string; subject: string }
   const awaitsSlot = run.locks.some(({ id, held }) => id === "slot" && !held);
   if (!awaitsSlot && !(run.restore && !run.baseline?.recorded)) return due;
   return due.filter(({ kind, subject }) => {
-    const origin = kind === "call" ? findCall(run, subject)?.origin : undefined;
-    return kind === "lock" || kind === "baseline" || origin === "check" || origin === "runtime";
+    const call = kind === "call" ? findCall(run, subject) : undefined;
+    return kind === "lock" || kind === "baseline" || (call && !isOwnWork(call));
   });
 }
 

@@ -1,13 +1,8 @@
-import { canonicalJson, type EventType, type RunEvent } from "#contracts";
+import { canonicalJson, type RunEvent } from "#contracts";
+import { eventsOf, type History } from "../events.ts";
 import { ownEvents } from "../fork/history.ts";
 import type { Invariant, Violation } from "./rule.ts";
 import { checkInvariants } from "./run.ts";
-
-type History = readonly RunEvent[];
-
-function eventsOf<Type extends EventType>(history: History, type: Type): RunEvent<Type>[] {
-  return history.filter((event): event is RunEvent & RunEvent<Type> => event.type === type);
-}
 
 function violation(invariant: Invariant, { runId, seq }: RunEvent, message: string): Violation {
   return { invariant, runId, seq, message };

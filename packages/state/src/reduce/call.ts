@@ -1,11 +1,9 @@
 import { canonicalJson, ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
 import type { Call, RunState, TaskState } from "../run.ts";
 import { succeeded } from "../stopping.ts";
-import { callOf, findCall, findTask, taskOf, withCall, withTask } from "../tasks.ts";
+import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";
 import { writesAfterCall } from "../writes.ts";
 import { charge, type Reducers } from "./reducers.ts";
-
-const drawsOnBudget = ({ origin }: Pick<Call, "origin">) => origin === "model" || origin === "task";
 
 /** FNV-1a. A collision only makes two failing calls look alike. */
 function signatureOf(call: Call): number {
@@ -54,7 +52,7 @@ function deliver(run: RunState, call: Call, result: ToolResult): RunState {
 export const callReducers = {
   "tool.requested": (run, requested) => {
     const { taskId, origin } = requested;
-    const charged = drawsOnBudget(requested) ? charge(run, taskId, { toolCalls: 1 }) : run;
+    const charged = isOwnWork(requested) ? charge(run, taskId, { toolCalls: 1 }) : run;
     const corrected = origin === "model" && taskOf(run, taskId).corrections > 0;
     return {
       ...(corrected ? withTask(charged, taskId, { corrections: 0 }) : charged),
@@ -122,7 +120,7 @@ export const callReducers = {
     const call = callOf(run, callId);
     let next = { ...run, calls: run.calls.filter((open) => open !== call) };
     const neverBegan = result.status === "cancelled" && call.attempts === 0 && !call.child?.runId;
-    if (neverBegan && drawsOnBudget(call)) next = charge(next, taskId, { toolCalls: -1 });
+    if (neverBegan && isOwnWork(call)) next = charge(next, taskId, { toolCalls: -1 });
     if (result.status === "unknown") {
       const { idempotencyKey } = call.intent ?? {};
       next = {

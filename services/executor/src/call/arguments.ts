@@ -1,6 +1,7 @@
 import { describeIssues, INSPECT, InspectArguments, isRecord, type ToolResult } from "#contracts";
+import { isOwnWork } from "#state";
 import { scopesOfOtherRuns } from "../attempt/context.ts";
-import { hookContext, isOwnWork, type Job, type ResolvedCall } from "../attempt/job.ts";
+import { hookContext, type Job, type ResolvedCall } from "../attempt/job.ts";
 
 type Prepared = Pick<Job, "given" | "args"> | { refusal: ToolResult };
 

@@ -5,6 +5,7 @@ import {
   type Call,
   callOf,
   finishCall,
+  isOwnWork,
   isRecorded,
   type RunState,
   requestBaseline,
@@ -107,6 +108,6 @@ function askApproval({ executor, run, agent, call, tool, given }: Job, reason: s
 
 /** The contract is judged against the world as it was before the first change. */
 function needsBaseline({ run, call, tool, args }: Job): boolean {
-  if (run.baseline?.recorded || call.origin === "check" || call.origin === "runtime") return false;
+  if (run.baseline?.recorded || !isOwnWork(call)) return false;
   return tool.folder === "write" || (tool.effect(args) !== "read" && watchesAllEffects(run));
 }

@@ -11,8 +11,8 @@ import {
   type ToolResult,
 } from "#contracts";
 import { readArtifact } from "#runtime";
-import { EXPIRY_MARGIN_MS, rootRunIdOf } from "#state";
-import { isOwnWork, type Job } from "../attempt/job.ts";
+import { EXPIRY_MARGIN_MS, isOwnWork, rootRunIdOf } from "#state";
+import type { Job } from "../attempt/job.ts";
 import type { Executor } from "../executor.ts";
 
 /* A checkout goes when its run ends. What a fork needs of it is kept in the log, as a patch after each write. */

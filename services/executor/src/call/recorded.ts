@@ -1,6 +1,6 @@
 import { type Artifact, brief, event, type RunEvent, textOf, upcast } from "#contracts";
 import type { Decision, Log } from "#runtime";
-import { finishCall, isRecorded, type RunState, readNamed, recordedAnswer } from "#state";
+import { finishCall, isOwnWork, isRecorded, type RunState, readNamed, recordedAnswer } from "#state";
 import type { Job } from "../attempt/job.ts";
 import { toolsForModel } from "./runtime-tools.ts";
 
@@ -24,10 +24,10 @@ export async function answerFromLog({ executor: { runtime }, run, call }: Job): 
     return { events, artifacts };
   }
 
-  const isCheck = call.origin === "check" || call.origin === "runtime";
-  const what = isCheck
-    ? `${call.clauseId ? `the check "${call.clauseId}"` : "a look at the folder"} after the writes that this fork made`
-    : `${call.tool} ${brief(JSON.stringify(call.arguments) ?? "", 300)}`;
+  const look = call.clauseId ? `the check "${call.clauseId}"` : "a look at the folder";
+  const what = isOwnWork(call)
+    ? `${call.tool} ${brief(JSON.stringify(call.arguments) ?? "", 300)}`
+    : `${look} after the writes that this fork made`;
   const detail = `Run ${run.input.fork?.runId} has no recorded answer for call ${call.callId}: ${what}. Fork with live tools to carry it out.`;
   const unanswered = finishCall(call, { status: "cancelled", observation: detail });
   const stop = event("run.stopping", { reason: "no_recorded_answer", detail });

@@ -1,8 +1,8 @@
 import type { ToolResult } from "#contracts";
 import { type Decision, UnavailableError } from "#runtime";
-import { type Call, finishCall, isInDoubt, stopOfCall, unknownEffect } from "#state";
+import { type Call, finishCall, isInDoubt, isOwnWork, stopOfCall, unknownEffect } from "#state";
 import { claim } from "../attempt/claim.ts";
-import { isOwnWork, type ResolvedCall } from "../attempt/job.ts";
+import type { ResolvedCall } from "../attempt/job.ts";
 
 const MAX_RUNS = 5;
 const MAX_FAILED_RECONCILES = 5;

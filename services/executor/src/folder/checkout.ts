@@ -10,8 +10,9 @@ import {
   type ToolContext,
 } from "#contracts";
 import { shell } from "#tools";
+import { unless } from "./error-codes.ts";
 import { GitError, git } from "./git.ts";
-import { type RunFiles, removeTree, replaceFile, unless } from "./volume.ts";
+import { type RunFiles, removeTree, replaceFile } from "./volume.ts";
 
 export const SETUP_TIMEOUT_MS = 30 * 60_000;
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, wholeCharacters } from "#contracts";
 import { readInFolder, resolveInFolder } from "#tools";
-import { unless } from "./volume.ts";
+import { unless } from "./error-codes.ts";
 
 const MAX_NAME_CHARS = 256;
 

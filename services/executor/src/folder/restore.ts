@@ -5,12 +5,13 @@ import type { InspectArguments, ToolContext } from "#contracts";
 import { changesBetween, isByChecks } from "./changes.ts";
 import { NO_CONVERSION } from "./checkout.ts";
 import { patchOf } from "./diff.ts";
+import { unless } from "./error-codes.ts";
 import { type GitOptions, git } from "./git.ts";
 import { loadRounds } from "./inspect.ts";
 import { lookAgain } from "./snapshot/look.ts";
 import { locate } from "./snapshot/paths.ts";
 import { loadSnapshot } from "./snapshot/snapshot.ts";
-import { type RunFiles, replaceFile, unless } from "./volume.ts";
+import { type RunFiles, replaceFile } from "./volume.ts";
 
 export type WorkTerms = Pick<InspectArguments, "baseline" | "byChecks"> & { baseCommit: string };
 

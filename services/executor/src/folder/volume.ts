@@ -5,6 +5,7 @@ import { link, mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from "no
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Id, type RunKey } from "#contracts";
+import { unless } from "./error-codes.ts";
 
 const run = promisify(execFile);
 
@@ -73,15 +74,4 @@ async function writeDraft(path: string, content: string): Promise<string> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await writeFile(draft, content, { flush: true });
   return draft;
-}
-
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
-}
-
-/** For `catch`: these system errors are an expected answer, and all others are thrown on. */
-export function unless(...codes: string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (!hasCode(error, ...codes)) throw error;
-  };
 }

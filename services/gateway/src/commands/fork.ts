@@ -2,33 +2,18 @@ import {
   type Agent,
   type Artifact,
   type ArtifactRef,
-  type EventData,
   type Forked,
   type ForkRequest,
   type NewEvent,
   type RunEvent,
   type RunKey,
   SuretyError,
-  type ToolResult,
-  upcast,
 } from "#contracts";
 import type { Runtime } from "#runtime";
-import {
-  checkCostCap,
-  forkPoint,
-  inheritedCount,
-  ownEvents,
-  planProblems,
-  type RunState,
-  readNamed,
-} from "#state";
+import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
+import { historyOf } from "../history.ts";
 import { forkEvents } from "./fork-events.ts";
-
-export async function historyOf({ store }: Runtime, key: RunKey): Promise<RunEvent[]> {
-  const stored = await store.log.read(key);
-  if (stored.length > 0) return stored.map((event) => upcast(event));
-  throw new SuretyError("unknown_run", `There is no run "${key.runId}" in this workspace. Check the id.`);
-}
+import { lastLook } from "./fork-files.ts";
 
 /** Starts a run with a copy of another's history. Nothing is appended to the original. */
 export async function fork(
@@ -90,41 +75,10 @@ function unlessGone(error: unknown): Agent | undefined {
   throw error;
 }
 
-/** The patch of the last look at the checkout, by the run or by a child. */
 async function workSoFar(runtime: Runtime, inherited: RunEvent[]): Promise<ArtifactRef | undefined> {
-  const looks = await looksIn(runtime, inherited);
-  const { patch, problem } = looks.sort((a, b) => a.seenAt - b.seenAt).at(-1) ?? {};
+  const { patch, problem } = (await lastLook(runtime, inherited)) ?? {};
   if (problem) throw refusal(`The files at that event were not kept. Fork at another. ${problem}`);
   return patch;
-}
-
-type Look = NonNullable<ToolResult["files"]>;
-
-const CUT_SHORT: ToolResult["status"][] = ["timeout", "interrupted", "unknown"];
-
-const writesFiles = ({ folder, origin }: EventData<"tool.requested">) =>
-  folder === "write" && origin !== "check";
-
-/** A fork's own record begins with all the work before it, so what it inherited needs no reading. */
-async function looksIn(runtime: Runtime, history: RunEvent[]): Promise<Look[]> {
-  const [first] = history;
-  if (first?.type !== "run.accepted" || !first.data.source) return [];
-  const looks: Look[] = [];
-  const writes = new Set(
-    history.flatMap(({ type, data }) => (type === "tool.requested" && writesFiles(data) ? data.callId : [])),
-  );
-  for (const { type, data, at, workspaceId } of ownEvents(history)) {
-    if (type === "run.forked") looks.push({ seenAt: 0, patch: data.patch });
-    if (type === "tool.finished" && data.files) looks.push(data.files);
-    else if (type === "tool.finished" && writes.has(data.callId) && CUT_SHORT.includes(data.status))
-      looks.push({
-        seenAt: at,
-        problem: `Call ${data.callId} was cut short, and may have left part of its work.`,
-      });
-    if (type === "child.finished")
-      looks.push(...(await looksIn(runtime, await historyOf(runtime, { workspaceId, runId: data.runId }))));
-  }
-  return looks;
 }
 
 /** They are committed as the fork's too, so that it still replays once its original is purged. */

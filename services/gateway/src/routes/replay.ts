@@ -1,7 +1,8 @@
 import { rebuildRequest } from "#audit";
 import { Forked, ForkRequest, SuretyError } from "#contracts";
 import { readArtifact } from "#runtime";
-import { fork, historyOf } from "../commands/fork.ts";
+import { fork } from "../commands/fork.ts";
+import { historyOf } from "../history.ts";
 import { route, runOf } from "../http/route.ts";
 
 export const replayRoutes = [

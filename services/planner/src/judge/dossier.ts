@@ -1,5 +1,6 @@
 import { brief, type Evidence, estimateTokens, INSPECT, RUNTIME_TOOLS, type ToolResult } from "#contracts";
 import { readText } from "#runtime";
+import { isOwnWork } from "#state";
 import { isText } from "../context/attachments.ts";
 import { paragraphs, quote } from "../context/quote.ts";
 import { clipToTokens } from "../context/tokens.ts";
@@ -47,7 +48,7 @@ async function callsOf({ runtime, run, task }: Job): Promise<Exhibit[]> {
   const asked = new Map<string, { tool: string; arguments: unknown }>();
   const exhibits: Exhibit[] = [];
   for (const { type, data } of events.slice(start)) {
-    if (type === "tool.requested" && (data.origin === "model" || data.origin === "task")) {
+    if (type === "tool.requested" && isOwnWork(data)) {
       if ((!task.spec || data.taskId === task.id) && !NO_FINDING.includes(data.tool))
         asked.set(data.callId, data);
     }

@@ -1,5 +1,5 @@
 import { lstat, unlink } from "node:fs/promises";
-import { unless } from "../volume.ts";
+import { unless } from "../error-codes.ts";
 import { locate, type RawPath } from "./paths.ts";
 
 /* What merely running tests writes, often inside a protected folder. It is never a change. */

@@ -1,7 +1,7 @@
 import { type BigIntStats, closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { MAX_ARTIFACT_BYTES } from "#contracts";
-import { hasCode } from "../volume.ts";
+import { hasCode } from "../error-codes.ts";
 
 const TURN_MS = 10;
 

@@ -2,8 +2,9 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { lstat, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { unless } from "../error-codes.ts";
 import { GitError, type GitOptions, git } from "../git.ts";
-import { type RunFiles, unless } from "../volume.ts";
+import type { RunFiles } from "../volume.ts";
 import { bytesOf, type RawPath } from "./paths.ts";
 import type { Entry } from "./snapshot.ts";
 
