@@ -114,6 +114,13 @@ describe("reading", () => {
     expect(await ids({ agentId: "other" })).toEqual([]);
   });
 
+  it("names the filters when it is given another", async () => {
+    expect((await (await gatewayOn()).send("GET /v1/runs?agent=support")).body).toMatchObject({
+      status: 400,
+      detail: expect.stringMatching(/unknown field "agent".* status, agentId, userId, conversationId,/),
+    });
+  });
+
   it("pages through events, and gives one by its number", async () => {
     const { client, send, append } = await gatewayWithRun();
     const { seq } = await append(

@@ -24,6 +24,8 @@ it("takes snake_case and null for its own fields, and leaves a tool's arguments 
 it.each([
   [{}, '"request" is missing'],
   [{ request: "Go", budgit: {} }, 'unknown field "budgit"'],
+  [{ request: "Go", source: { repository: "a", branch: "b" } }, "the fields here are repository, ref."],
+  [{ request: "Go", contract: { deliverables: [{ path: "a", note: "b" }] } }, "are path, description."],
   [{ request: "Go", runId: 7 }, "put 7 in quotes"],
   [{ request: "Go", runId: "a.b" }, '"runId"'],
   [{ request: "Go", runId: "a", run_id: "b" }, "two spellings"],

@@ -14,7 +14,7 @@ export function parseUserData<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const invalid = (problem: string) => new SuretyError("invalid_input", `Invalid ${what}: ${problem}.`);
   if (nestsDeeperThan(MAX_NESTING, data)) throw invalid(`it nests deeper than ${MAX_NESTING} levels`);
-  const parsed = schema.safeParse(respell(schema, data, invalid), { reportInput: true });
+  const parsed = schema.safeParse(respell(schema, data, invalid), { reportInput: true, error: listFields });
   if (!parsed.success) throw invalid(describeIssues(parsed.error.issues));
   return parsed.data;
 }
@@ -58,6 +58,14 @@ function hasShapeOf(schema: z.core.$ZodType, data: unknown): boolean {
   );
 }
 
+const KNOWN_FIELDS = "the fields here are";
+
+/** A finished issue no longer has its schema, so the names that would have done go in its message. */
+function listFields({ code, inst }: z.core.$ZodRawIssue): string | undefined {
+  const names = code === "unrecognized_keys" && inst instanceof z.ZodObject ? Object.keys(inst.shape) : [];
+  return names.length > 0 ? `${KNOWN_FIELDS} ${names.join(", ")}` : undefined;
+}
+
 const ISSUES_SHOWN = 3;
 
 /** One line that names the fields at fault. */
@@ -72,7 +80,8 @@ function describeIssue(issue: z.core.$ZodIssue, parent: PropertyKey[]): string {
   const field = (...names: string[]) => JSON.stringify(z.core.toDotPath([...path, ...names]).slice(0, 200));
   if (issue.code === "unrecognized_keys") {
     const names = issue.keys.slice(0, ISSUES_SHOWN).map((key) => field(key));
-    return `unknown field ${names.join(", ")}; remove it or check its spelling`;
+    const remedy = issue.message.startsWith(KNOWN_FIELDS) ? issue.message : "remove it or check its spelling";
+    return `unknown field ${names.join(", ")}; ${remedy}`;
   }
   if (path.length > 0 && "input" in issue && issue.input === undefined) return `${field()} is missing`;
   const at = path.length > 0 ? `${field()}: ` : "";

@@ -120,6 +120,8 @@ const Settings = z.strictObject({
   name: z.string().regex(/^@?[A-Za-z0-9_-]{1,64}$/, "use 1 to 64 letters, digits, _ or -"),
   description: z.string(),
   version: Version.optional(),
+  /** Listed for the message on an unknown field. `schemaForModel` is what checks it. */
+  input: z.unknown().optional(),
   inputSchema: z.unknown().optional(),
   effect: z.union([Effect, Callback]).optional(),
   folder: FolderAccess.optional(),
