@@ -9,7 +9,7 @@ export const NOW = Date.UTC(2030, 0);
 export const HASH = "0".repeat(64);
 const STORED = { sha256: HASH, mediaType: "text/plain", bytes: 0 };
 export const EVIDENCE = { kind: "result", uri: "call:c1", summary: "", artifact: STORED };
-export const AGENT = { id: "main", version: "1" };
+const AGENT = { id: "main", version: "1" };
 
 export function history(...events) {
   return historyOf("run", ...events);

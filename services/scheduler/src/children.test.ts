@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { event, InMemoryAgentLoader } from "#contracts";
+import { given, NOW, opened, requested } from "#state/story";
 import { decideChild } from "./children.ts";
-import { began, given, NOW, requested } from "./story.fixture.ts";
 
 const agent = (id, version) => ({ id, version, definition: { id }, models: {}, tools: [] });
 const runtime = {
@@ -13,7 +13,7 @@ const delegates = (callId, agentId = "clerk") => [
   requested({ callId, tool: "delegate" }),
   event("child.requested", { callId, agentId, goal: "Help." }),
 ];
-const decide = (input, ...events) => decideChild(runtime, given(input, began(), ...events), "c1");
+const decide = (input, ...events) => decideChild(runtime, given(opened(input), ...events), "c1");
 
 it("starts a child on the active version, with its parent's deadline, in the commit that records it", async () => {
   const { events, other } = await decide({ deadline: NOW + 1_000 }, delegates("c1"));
