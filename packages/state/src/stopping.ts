@@ -1,4 +1,4 @@
-import { brief, event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
+import { brief, clip, event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
 import { budgetStop, type Limit } from "./budget.ts";
 import type { Call, RunState, Stop, TaskState } from "./run.ts";
 import { isOwnWork, rootOf, taskOf } from "./tasks.ts";
@@ -59,12 +59,22 @@ export function isInDoubt({ lost, intent, notDone }: Call): boolean {
   return lost !== undefined && intent?.effect !== "read" && !intent?.confined && !notDone;
 }
 
+/** Whoever has a long text stores it, and cuts it shorter than this. It is for the rest, such as an error's message. */
+const MAX_OBSERVATION_CHARS = 32_000;
+
 export function finishCall(
   call: Pick<Call, "callId" | "taskId">,
   result: ToolResult,
   attempt?: number,
 ): NewEvent {
-  return event("tool.finished", { callId: call.callId, taskId: call.taskId, attempt, ...result });
+  const observation = clip(result.observation, MAX_OBSERVATION_CHARS);
+  return event("tool.finished", {
+    callId: call.callId,
+    taskId: call.taskId,
+    attempt,
+    ...result,
+    observation,
+  });
 }
 
 export function unknownEffect({ tool, lost }: Call): ToolResult {

@@ -1,6 +1,7 @@
 import { clip, event, type MessageBlock, SuretyError } from "#contracts";
-import { type Decision, NOTHING } from "#runtime";
+import { type Decision, excerpt, NOTHING, textArtifact } from "#runtime";
 import {
+  type Call,
   describeBlocks,
   findCall,
   finishCall,
@@ -34,16 +35,29 @@ export function sendMessage(
   const asked = run.calls.find(
     (call) => call.question !== undefined && call.callId === (callId ?? call.callId),
   );
-  if (asked) {
-    const answer = finishCall(asked, { status: "ok", observation: describeBlocks(message) });
-    return { events: [event("message.received", { message, by, callId: asked.callId }), answer] };
-  }
+  if (asked) return answer(asked, message, by);
   if (callId)
     throw new SuretyError("not_open", `Run ${run.runId} has no open question ${JSON.stringify(callId)}.`);
   if (!isLoop(run, rootOf(run))) {
     throw new SuretyError("not_open", `No model of run ${run.runId} is there to read a message.`);
   }
   return { events: [event("message.received", { message, by })] };
+}
+
+const MAX_ANSWER_CHARS = 24_000;
+
+/** The answer is the question's result. A long one is kept as an artifact that the model can page through. */
+function answer(asked: Call, message: MessageBlock[], by: string): Decision {
+  const text = describeBlocks(message);
+  const whole = text.length > MAX_ANSWER_CHARS ? textArtifact(text) : undefined;
+  const observation = whole ? excerpt(text, MAX_ANSWER_CHARS, whole.ref.sha256) : text;
+  return {
+    events: [
+      event("message.received", { message, by, callId: asked.callId }),
+      finishCall(asked, { status: "ok", observation, output: whole?.ref }),
+    ],
+    artifacts: whole && [whole],
+  };
 }
 
 /** The first decision stands, because it is appended at an expected place. The executor enforces it. */
