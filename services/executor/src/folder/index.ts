@@ -6,7 +6,7 @@ import { restoreWork, type WorkTerms, workSoFar } from "./restore.ts";
 import { checkoutTool, surveyTool } from "./survey.ts";
 import { marker, runFiles, sweep } from "./volume.ts";
 
-type FolderOptions = {
+export type FolderOptions = {
   dataDir: string;
   configFile?: string;
   /** A local repository's url is an absolute path. */
