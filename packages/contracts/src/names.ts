@@ -31,3 +31,6 @@ export type Identity = RunKey & { userId: string };
 export const ROOT_TASK = "@root";
 export const DEFAULT_WORKSPACE = "default";
 export const DEFAULT_POOL = "default";
+
+export const SERVICES = ["gateway", "planner", "scheduler", "executor", "finalizer"] as const;
+export type ServiceName = (typeof SERVICES)[number];
