@@ -5,11 +5,11 @@ import { useSession } from "../shell/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form } from "../ui/form.tsx";
 import { agentName, counted, legible } from "../ui/format.ts";
-import { useTitle } from "../ui/keys.ts";
 import { useLoad } from "../ui/load.ts";
 import { Ago, Badge, Section } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Code, Diff, Prose } from "../ui/text.tsx";
+import { useTitle } from "../ui/title.ts";
 import { definitionText, differenceOf } from "./difference.ts";
 
 type Props = { agentId: string | undefined; query: Route["query"] };

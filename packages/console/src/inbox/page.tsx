@@ -4,10 +4,10 @@ import { History } from "../run/history.ts";
 import { hrefOf } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
 import { agentName, legible } from "../ui/format.ts";
-import { useTitle } from "../ui/keys.ts";
 import { useLoad } from "../ui/load.ts";
 import { Ago } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { useTitle } from "../ui/title.ts";
 import { Asks } from "./asks.tsx";
 import { runsInNeed } from "./needs.ts";
 

@@ -6,8 +6,8 @@ import { useScope, useSession } from "../shell/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field, Form } from "../ui/form.tsx";
 import { agentName, legible } from "../ui/format.ts";
-import { useTitle } from "../ui/keys.ts";
 import { Ago, Badge } from "../ui/parts.tsx";
+import { useTitle } from "../ui/title.ts";
 import type { Moment } from "./history.ts";
 
 export function Heading({ history, run }: Moment) {

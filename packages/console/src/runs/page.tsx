@@ -3,10 +3,11 @@ import { RunStatus, type RunSummary, type RunsQuery } from "#contracts";
 import { go, hrefOf, type Route, setQuery } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
 import { agentName, count, duration, legible } from "../ui/format.ts";
-import { useKeys, useTitle } from "../ui/keys.ts";
+import { useKeys } from "../ui/keys.ts";
 import { useLoad, useSettled } from "../ui/load.ts";
 import { Ago, Badge, Switch } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { useTitle } from "../ui/title.ts";
 
 const PAGE = 100;
 const FIELDS = { agentId: "Agent", userId: "User", conversationId: "Conversation" };

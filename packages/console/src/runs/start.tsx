@@ -6,7 +6,7 @@ import { go } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
 import { Field, type Fields, Form } from "../ui/form.tsx";
 import { legible, size } from "../ui/format.ts";
-import { useTitle } from "../ui/keys.ts";
+import { useTitle } from "../ui/title.ts";
 import { Checks, clausesOf, type Draft } from "./checks.tsx";
 
 export function StartPage() {

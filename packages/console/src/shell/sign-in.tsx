@@ -1,5 +1,5 @@
 import { Field, Form } from "../ui/form.tsx";
-import { useTitle } from "../ui/keys.ts";
+import { useTitle } from "../ui/title.ts";
 import { keepKey } from "./key.ts";
 import mark from "./mark.svg";
 import { openSession } from "./session.ts";

@@ -1,3 +1,4 @@
+import { parse, stringify } from "lossless-json";
 import type { AgentRef } from "#contracts";
 
 const whole = new Intl.NumberFormat("en");
@@ -47,9 +48,10 @@ export function legible(text: string): string {
   });
 }
 
+/** Evidence must keep its digits, and JSON.parse would round a long id. */
 export function indented(json: string): string {
   try {
-    return JSON.stringify(JSON.parse(json), null, 2);
+    return stringify(parse(json), null, 2) ?? json;
   } catch {
     return json;
   }

@@ -17,9 +17,3 @@ export function useKeys(actions: Record<string, () => void>): void {
     return () => removeEventListener("keydown", onKey);
   });
 }
-
-export function useTitle(title: string): void {
-  useLayoutEffect(() => {
-    document.title = `${title} · Surety`;
-  }, [title]);
-}
