@@ -4,11 +4,11 @@ import { parse } from "yaml";
 import { createProgram } from "../../packages/cli/src/program.ts";
 import { createClient } from "../../packages/client/src/index.ts";
 import { readSettings, SERVICES } from "../../packages/host/src/index.ts";
-import { freePort } from "../../packages/stack/src/index.ts";
+import { freePort, startNats } from "../../packages/stack/src/index.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
 import { hold, say, startScriptedModel } from "../../packages/testing/src/index.ts";
 import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
-import { launch, startNats, surety } from "../support/stack.ts";
+import { launch, surety } from "../support/stack.ts";
 
 const patiently = { timeout: 40_000 };
 const { services } = parse(readFileSync("compose.yaml", "utf8"), { merge: true });

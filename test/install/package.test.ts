@@ -4,9 +4,10 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { loadProject } from "../../packages/host/src/index.ts";
+import { freePort } from "../../packages/stack/src/index.ts";
 import { call, say, startScriptedModel } from "../../packages/testing/src/index.ts";
-import { freshFolder } from "../support/fresh.ts";
-import { INHERITED, writeConfig } from "../support/stack.ts";
+import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
+import { INHERITED, launch, writeConfig } from "../support/stack.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const home = freshFolder();
@@ -49,4 +50,35 @@ it("runs the program in docs/agents.md, which has at most 15 lines and ends by i
 it("loads the config in docs/config.md", async () => {
   const project = await loadProject(writeConfig(firstExampleIn("docs/config.md", "ts")));
   expect(project.defaultAgent).toBe("support");
+});
+
+it("serves the console, with every file that its page names", async () => {
+  const [databaseUrl, nats, model] = await Promise.all([
+    freshDatabase(),
+    freshNats(),
+    startScriptedModel([]),
+  ]);
+  onTestFinished(() => Promise.all([nats.stop(), model.close()]));
+  const port = await freePort();
+  const gateway = launch(["serve", "gateway", "--port", String(port)], {
+    bin: join(home, "node_modules/surety/bin/surety.js"),
+    cwd: home,
+    env: {
+      DATABASE_URL: databaseUrl,
+      NATS_URL: nats.url,
+      OPENAI_BASE_URL: model.url,
+      SURETY_API_KEY: "key",
+      SURETY_DATA_DIR: freshFolder(),
+    },
+  });
+  onTestFinished(() => gateway.stop());
+  await gateway.printed(/"Ready"/);
+
+  const url = `http://127.0.0.1:${port}/console/`;
+  const named = [...(await (await fetch(url)).text()).matchAll(/(?:src|href)="(.+?)"/g)];
+  const files = await Promise.all(named.map(([, path]) => fetch(new URL(path, url))));
+  expect(files.filter(({ ok }) => !ok)).toEqual([]);
+  expect(files.map(({ headers }) => headers.get("content-type")).sort()).toEqual(
+    ["svg", "css", "javascript"].map((type) => expect.stringContaining(type)),
+  );
 });

@@ -7,10 +7,8 @@ import { createClient } from "../../packages/client/src/index.ts";
 import { findStack } from "../../packages/stack/src/index.ts";
 import { freshDatabase, freshFolder } from "./fresh.ts";
 
-export { startNats } from "../../packages/stack/src/index.ts";
-
 /** Runs what `npx tsc` last built. */
-export const BIN = fileURLToPath(new URL("../../bin/surety.js", import.meta.url));
+const BIN = fileURLToPath(new URL("../../bin/surety.js", import.meta.url));
 
 /** The developer's own stack and model must never be reached from a test. */
 export const INHERITED = Object.fromEntries(
@@ -19,11 +17,11 @@ export const INHERITED = Object.fromEntries(
   ),
 );
 
-export type Place = { cwd?: string; env?: NodeJS.ProcessEnv };
+export type Place = { bin?: string; cwd?: string; env?: NodeJS.ProcessEnv };
 
 /** Starts `surety …` and collects what it prints. */
-export function launch(args: string[], { cwd, env }: Place = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], {
+export function launch(args: string[], { bin = BIN, cwd, env }: Place = {}) {
+  const child = spawn(process.execPath, [bin, ...args], {
     cwd,
     env: { ...INHERITED, ...env },
     stdio: "pipe",
@@ -71,8 +69,6 @@ export type DevOptions = {
   /** Default: a NATS of its own, because two stacks on one would take each other's letters. */
   natsUrl?: string;
 };
-
-export type Dev = Awaited<ReturnType<typeof startDev>>;
 
 /** `surety dev` as real processes. Stop it when done. `startDev(stopped.options)` starts it again on the same data. */
 export async function startDev({ config, ...given }: DevOptions = {}) {
