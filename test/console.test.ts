@@ -38,7 +38,7 @@ const SCRIPTS = {
 };
 
 const configFor = (baseURL) => `
-import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
+import { defineAgent, defineConfig, defineTool, openai, toolOutput, z } from "surety";
 import { files, shell } from "surety/tools";
 const tool = (name, more) => defineTool({ name, description: name, input: z.looseObject({}), run: ({ text }) => text, ...more });
 const tools = [
@@ -47,7 +47,7 @@ const tools = [
   tool("announce", { approval: true }),
   tool("echo", { effect: "read" }),
   tool("refuse", { effect: "read", run() { throw new Error("No."); } }),
-  tool("refund", { timeoutMs: 100, run: () => new Promise(() => {}) }),
+  tool("refund", { run: () => toolOutput({ status: "unknown", text: "No answer came." }) }),
 ];
 const agent = { version: "1", model: "main", instructions: "Do as asked.", tools: tools.map(({ name }) => name) };
 export default defineConfig({

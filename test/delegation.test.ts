@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { call, hold, say, together } from "../packages/testing/src/index.ts";
 import { BUGGY, FIX, LOOK, TESTS_PASS } from "./support/bug.ts";
-import { refundTool } from "./support/refund.ts";
+import { connectionBreaks, refundTool } from "./support/refund.ts";
 import { agentNamed, byAgent } from "./support/tasks.ts";
 import { startWorld } from "./support/world.ts";
 
@@ -64,7 +64,7 @@ it("passes the deadline and a cancellation down, and ends after its child", asyn
 });
 
 it("rolls a child's unknown effect up, and gates that tool in the whole tree", async () => {
-  const { tool, ledger } = refundTool({ timeoutMs: 100, after: () => new Promise(() => {}) });
+  const { tool, ledger } = refundTool({ after: connectionBreaks });
   const refund = call("refund", { orderId: "A", cents: 1 });
   const world = await team(
     { main: [delegate("helper"), refund, "Done."], helper: [refund, "Tried."] },

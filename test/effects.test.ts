@@ -1,16 +1,15 @@
 import { expect, it } from "vitest";
 import { defineTool, toolOutput, z } from "../packages/host/src/public.ts";
 import { call, say } from "../packages/testing/src/index.ts";
-import { refundTool } from "./support/refund.ts";
+import { connectionBreaks, refundTool } from "./support/refund.ts";
 import { startWorld } from "./support/world.ts";
 
 const REFUND = call("refund", { orderId: "A", cents: 100 });
 const report = ({ results }) => say(results.join("\n"));
-const never = () => new Promise(() => {});
-const hangsOnce = (_, ledger) => (ledger.length === 1 ? never() : "Refunded.");
+const breaksOnce = (_, ledger) => (ledger.length === 1 ? connectionBreaks() : "Refunded.");
 
 async function interrupted(settings, script = [REFUND, report]) {
-  const { tool, ledger } = refundTool({ after: hangsOnce, timeoutMs: 100, ...settings });
+  const { tool, ledger } = refundTool({ after: breaksOnce, ...settings });
   const world = await startWorld({ script, tools: [tool] });
   return { world, ledger, runId: await world.submit() };
 }
@@ -55,7 +54,8 @@ it.each([
   [{ status: "not_done" }, "completed", 2],
   [{ status: "unknown" }, "partial", 1],
 ])("follows the outside world's answer %j", async (answer, outcome, runs) => {
-  const { world, runId, ledger } = await interrupted({ reconcile: () => answer });
+  // "Not done" is believed only once the attempt's timeout has passed.
+  const { world, runId, ledger } = await interrupted({ reconcile: () => answer, timeoutMs: 3000 });
 
   expect((await world.finish(runId)).outcome).toBe(outcome);
   expect(ledger).toHaveLength(runs);
@@ -64,6 +64,8 @@ it.each([
 it("records a result that arrives after the run's end", async () => {
   let land;
   const { world, runId } = await interrupted({ after: () => new Promise((resolve) => (land = resolve)) });
+  await expect.poll(() => land, { timeout: 30_000 }).toBeDefined();
+  await world.client.cancel(runId);
   await world.finish(runId);
   land("Refunded at last.");
 
@@ -81,11 +83,7 @@ it("takes a tool's own doubt for an unknown effect", async () => {
 });
 
 it("doesn't take a tool's word when verifying finds no effect", async () => {
-  const { world, runId } = await interrupted({
-    after: () => "Refunded.",
-    verify: () => false,
-    timeoutMs: 30_000,
-  });
+  const { world, runId } = await interrupted({ after: () => "Refunded.", verify: () => false });
   const run = await world.finish(runId);
 
   expect(run.of("tool.finished").at(-1)).toMatchObject({ status: "error", verification: "refuted" });

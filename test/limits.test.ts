@@ -67,7 +67,7 @@ it("stops a command on cancellation, and the conversation goes on", async () => 
   expect((await world.run({ conversationId: "chat", request: "Still there?" })).text).toBe("Hello.");
 });
 
-it("aborts a model request at the deadline", async () => {
+it("ends a run at its deadline, though the model never answers", async () => {
   const world = await startWorld({ script: [hold(say("Too late."))] });
 
   expect(await world.run({ deadline: Date.now() + 500 })).toMatchObject({

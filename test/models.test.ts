@@ -96,16 +96,22 @@ it("streams text to a follower, and voids it on a retry", async () => {
 });
 
 it("holds a model's concurrency limit across runs", async () => {
-  const load = { now: 0, most: 0 };
-  async function script() {
-    load.most = Math.max(load.most, ++load.now);
-    await new Promise((resolve) => setTimeout(resolve, 50));
-    load.now -= 1;
-    return "Done.";
-  }
-  const world = await startWorld({ script, model: { limits: { concurrency: 2 } } });
-  const runs = await Promise.all(Array.from({ length: 6 }, () => world.run()));
+  const [held, free] = [hold(say("Done.")), await startScriptedModel(["Done."])];
+  onTestFinished(free.close);
+  const world = await startWorld({
+    script: [held],
+    model: { limits: { concurrency: 2 } },
+    agents: [{ id: "other", model: "free" }],
+    config: { models: { free: openai({ model: "free", baseURL: free.url }) } },
+  });
+  const runIds = await Promise.all(Array.from({ length: 6 }, () => world.submit()));
+  await Promise.all(runIds.map((runId) => world.until(runId, "task.started")));
+  await expect.poll(() => world.model.requests.length, { timeout: 30_000 }).toBeGreaterThanOrEqual(2);
 
+  // By the end of a whole later run, the planner has had its turn at all six.
+  await world.run({ agentId: "other" });
+  expect(world.model.requests).toHaveLength(2);
+  held.release();
+  const runs = await Promise.all(runIds.map(world.finish));
   expect(runs.map(({ outcome }) => outcome)).toEqual(Array(6).fill("completed"));
-  expect(load.most).toBeLessThanOrEqual(2);
 });

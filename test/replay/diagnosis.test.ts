@@ -123,8 +123,9 @@ it("splits the cost by task, request, call and child, and loses none of it", asy
 
 it("finds two runs the same whichever call ends first, and else the first result that differs", async () => {
   let [slow, price] = ["a", 5];
-  const quote = tool("quote", async ({ of }) => {
-    if (of === slow) await new Promise((resolve) => setTimeout(resolve, 100));
+  const quote = tool("quote", async ({ of }, { runId }) => {
+    if (of === slow)
+      await world.until(runId, "tool.finished", ({ observation }) => /^free|costs/.test(observation));
     return of === "b" ? `${"-".repeat(500)} costs ${price}` : "free";
   });
   const [a, b] = ["a", "b"].map((of) => call("quote", { of }));

@@ -1,6 +1,5 @@
-import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { linesOf } from "../../packages/audit/src/index.ts";
 import { SuretyError } from "../../packages/contracts/src/index.ts";
 import { openPostgres } from "../../packages/runtime/src/index.ts";
@@ -178,12 +177,12 @@ it("exports without the definitions that the gateway won't give, and a fork whos
   }
 
   const forkedAt = Date.now();
-  await setTimeout(300);
   const fork = await forkOf(world, run, { at: run.events.find(({ type }) => type === "child.finished").seq });
   const postgres = await openPostgres({ url: world.databaseUrl, logger: world.logger });
-  expect(
-    await postgres.purge({ olderThanMs: Date.now() - forkedAt }).finally(() => postgres.close()),
-  ).toMatchObject({ runs: 2 });
+  vi.setSystemTime(forkedAt);
+  const purging = postgres.purge({ olderThanMs: 0 });
+  vi.useRealTimers();
+  expect(await purging.finally(() => postgres.close())).toMatchObject({ runs: 2 });
 
   expect(await auditRun(world.client, fork.runId)).toEqual([]);
 });

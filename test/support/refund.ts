@@ -15,3 +15,8 @@ export function refundTool({ after = () => "Refunded.", ...settings } = {}) {
   });
   return { tool, ledger };
 }
+
+/** For `after`: the answer is lost, which interrupts the call with no wait for a timeout. */
+export function connectionBreaks() {
+  throw Object.assign(new Error("The connection broke."), { code: "ECONNRESET" });
+}
