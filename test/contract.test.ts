@@ -5,10 +5,10 @@ import { parseDocument, SuccessContract } from "../packages/contracts/src/index.
 import { defineTool, z } from "../packages/host/src/public.ts";
 import { call, fail, say } from "../packages/testing/src/index.ts";
 import { http, sql } from "../packages/tools/src/index.ts";
-import { site } from "../packages/tools/src/web/site.fixture.ts";
 import { BUGGY, FIX, LOOK, TESTS, TESTS_PASS } from "./support/bug.ts";
 import { freshDatabase } from "./support/fresh.ts";
 import { judging } from "./support/judge.ts";
+import { site } from "./support/site.ts";
 import { startWorld } from "./support/world.ts";
 
 const clauses = (checks) => Object.entries(checks).map(([id, check]) => ({ id, check }));

@@ -27,7 +27,7 @@ export const support = (version, more) =>
     ...more,
   });
 
-export const CODE = { models: { main: model() }, tools: [tool("refund")] };
+const CODE = { models: { main: model() }, tools: [tool("refund")] };
 
 /** One process's catalog. Give two the same `store` and `bus` to make them two processes of one deployment. */
 export function catalogOf({

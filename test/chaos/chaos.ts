@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { treeOf } from "../../packages/audit/src/index.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
 import { untruths } from "../../packages/testing/src/simulator/audit.ts";
 import { Random } from "../../packages/testing/src/simulator/random.ts";
@@ -91,13 +92,6 @@ async function approveAll(client, signal) {
     await Promise.all(approvals.map(({ id }) => client.decide(id, { decision: "approve" }).catch(tooLate)));
     await sleep(300);
   }
-}
-
-/** The run's history, then those of all below it. */
-async function treeOf(client, runId) {
-  const events = await client.events(runId);
-  const children = events.filter(({ type }) => type === "child.started");
-  return [events, ...(await Promise.all(children.map(({ data }) => treeOf(client, data.runId)))).flat()];
 }
 
 const resultOf = ([root]) => root.find(({ type }) => type === "run.finished")?.data.result;

@@ -22,7 +22,7 @@ export const finished = (changes: Partial<RunResult> = {}) =>
 export const steered = (text = "Be brief.") =>
   event("message.received", { message: [{ type: "text", text }], by: "ann" });
 
-export const called = (callId: string, tool = "refund") =>
+const called = (callId: string, tool = "refund") =>
   event("tool.requested", { callId, taskId: ROOT_TASK, tool, arguments: { cents: 9000 }, origin: "model" });
 
 export const awaitingApproval = (runId: string, callId: string, expiresAt?: number) => [

@@ -102,8 +102,6 @@ export async function gatewayOn(options: Options = {}) {
   };
 }
 
-export type TestGateway = Awaited<ReturnType<typeof gatewayOn>>;
-
 /** A gateway with the run `r1`, just accepted. */
 export async function gatewayWithRun(options?: Options) {
   const gateway = await gatewayOn(options);

@@ -27,6 +27,7 @@ export async function startServices({ script, tools, agents = [{}], ...given }) 
     models: { main: openai({ model: "scripted", baseURL: model.url, prices: { input: 1, output: 10 } }) },
     tools,
     agents: agents.map((own) => ({ ...agent, ...own })),
+    ...given.config,
   };
   const project = projectOf(config, ".", "config");
   const shared = { dir: freshFolder(), dataDir: freshFolder() };

@@ -1,11 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { SERVICES } from "../../packages/host/src/index.ts";
 import { validTraceparent } from "../../packages/runtime/src/index.ts";
 import { call, say } from "../../packages/testing/src/index.ts";
 import { refundTool } from "../support/refund.ts";
+import { site } from "../support/site.ts";
 import { startServices } from "./services.fixture.ts";
 
 const [TRACE, SPAN] = ["4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"];
@@ -28,18 +26,15 @@ async function collectSpans() {
   const spans = [];
   const flat = (attributes) =>
     Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
-  const server = createServer((request, response) => {
-    void json(request).then(({ resourceSpans }) => {
-      for (const { resource, scopeSpans } of resourceSpans) {
-        const service = flat(resource.attributes)["service.name"];
-        for (const span of scopeSpans[0].spans) spans.push({ ...span, service, ...flat(span.attributes) });
-      }
-      response.end("{}");
-    });
+  const { url, received } = await site((_, response) => {
+    for (const { resource, scopeSpans } of JSON.parse(received.at(-1).body).resourceSpans) {
+      const service = flat(resource.attributes)["service.name"];
+      for (const span of scopeSpans[0].spans) spans.push({ ...span, service, ...flat(span.attributes) });
+    }
+    response.end("{}");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", `http://127.0.0.1:${server.address().port}`);
-  onTestFinished(() => void (vi.unstubAllEnvs(), server.close()));
+  vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", url);
+  onTestFinished(() => void vi.unstubAllEnvs());
   return spans;
 }
 

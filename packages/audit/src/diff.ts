@@ -1,6 +1,6 @@
 import type { AgentRef, PromptMessage, RunEvent, RunResult, UsageSummary } from "#contracts";
 import { fold, rebuildPrompt } from "#state";
-import type { ReadArtifact } from "./request.ts";
+import { asText, type ReadArtifact } from "./request.ts";
 import { type Step, stepsOf } from "./steps.ts";
 
 export type Replayable = { history: readonly RunEvent[]; read: ReadArtifact };
@@ -105,8 +105,7 @@ async function partsOf(
   if (event.type !== "model.requested") return [{ what: kind, text }];
   const name = `request ${event.data.request}`;
   if (!areRequests) return [{ what: name, text: `to ${event.data.model}` }];
-  const readText = async (sha256: string) => new TextDecoder().decode(await read(sha256));
-  const { encoding, prompt } = await rebuildPrompt(event, history, readText);
+  const { encoding, prompt } = await rebuildPrompt(event, history, asText(read));
   const parts = [
     ["model settings", JSON.stringify(encoding)],
     ["system text", prompt.system],

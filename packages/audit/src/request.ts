@@ -7,6 +7,9 @@ export type ReadArtifact = (sha256: string) => Promise<Uint8Array>;
 
 export const sha256 = (content: string | Uint8Array) => hash("sha256", content);
 
+export const asText = (read: ReadArtifact) => async (name: string) =>
+  new TextDecoder().decode(await read(name));
+
 export function requestsOf(history: readonly RunEvent[]): RunEvent<"model.requested">[] {
   return history.filter((event) => event.type === "model.requested");
 }
@@ -28,10 +31,9 @@ export async function rebuildBody(
   const { request, manifest } = requested.data;
   const damaged = (cause: string) =>
     new SuretyError("damaged_record", `Request ${request} can't be rebuilt as it was sent: ${cause}`);
-  const readText = async (name: string) => new TextDecoder().decode(await read(name));
   let body: string;
   try {
-    const { encoding, prompt } = await rebuildPrompt(requested, history, readText);
+    const { encoding, prompt } = await rebuildPrompt(requested, history, asText(read));
     body = encodeRequest(encoding, prompt);
   } catch (error) {
     if (error instanceof SuretyError && error.code !== "unknown_artifact") throw error;

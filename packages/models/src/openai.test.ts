@@ -34,8 +34,8 @@ it("sends exactly the bytes it is given, and keeps those it gets", async () => {
     providerResponseId: "reply-1",
   });
   expect(requests[0]?.body).toBe(body);
-  expect(requests[0]?.head.url).toBe("/v1/chat/completions?api-version=1");
-  expect(requests[0]?.head.headers).toMatchObject({
+  expect(requests[0]?.url).toBe("/v1/chat/completions?api-version=1");
+  expect(requests[0]?.headers).toMatchObject({
     "x-title": "Surety",
     "user-agent": expect.stringMatching(/^OpenAI/),
   });
@@ -58,7 +58,7 @@ it.each([
 
 describe("the key", () => {
   async function signatureWith(options: Partial<OpenAIOptions>) {
-    return (await exchangeWith(hello, options)).requests[0]?.head.headers.authorization;
+    return (await exchangeWith(hello, options)).requests[0]?.headers.authorization;
   }
 
   it("is missed only when it is needed, with the remedy", () => {
@@ -95,7 +95,7 @@ describe("the key", () => {
     await model.send("{}", quietly);
     await model.send("{}", quietly);
 
-    expect(requests.map(({ head }) => head.headers.authorization)).toEqual([
+    expect(requests.map(({ headers }) => headers.authorization)).toEqual([
       "Bearer token-0",
       "Bearer token-1",
     ]);

@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { onTestFinished } from "vitest";
+import type { ServerResponse } from "node:http";
 import type { ModelExchange, ModelReply, Prompt, PromptMessage } from "#contracts";
+import { site } from "../../../test/support/site.ts";
 import { encodeRequest, type OpenAIOptions, openai } from "./index.ts";
 
 export type Reply = (response: ServerResponse) => void;
@@ -13,7 +11,7 @@ export const DONE = "data: [DONE]\n\n";
 
 export const user = (text: string): PromptMessage => ({ role: "user", parts: [{ type: "text", text }] });
 
-export function prompt(changes: Partial<Prompt> = {}): Prompt {
+function prompt(changes: Partial<Prompt> = {}): Prompt {
   return { system: "Be brief.", messages: [user("Hello")], tools: [LOOKUP], ...changes };
 }
 
@@ -73,19 +71,8 @@ export function answers(status: number, body: unknown, headers: Record<string, s
 
 /** A server on loopback that gives every request this reply, until the test ends. */
 export async function provider(reply: Reply) {
-  const requests: { head: IncomingMessage; body: string }[] = [];
-  const server = createServer((head, response) => {
-    void head.toArray().then((chunks) => {
-      requests.push({ head, body: Buffer.concat(chunks).toString() });
-      reply(response);
-    });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    server.close();
-    server.closeAllConnections();
-  });
-  return { baseURL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, requests };
+  const { url, received } = await site((_, response) => reply(response));
+  return { baseURL: `${url}/v1`, requests: received };
 }
 
 export async function exchangeWith(reply: Reply, options: Options = {}, changes: Partial<Prompt> = {}) {

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { type FolderRules, isToolOutput, type Tool, type ToolContext } from "#contracts";
-import { freshFolder } from "../../../test/support/fresh.ts";
+import { freshFolder, writeFolder } from "../../../test/support/fresh.ts";
 
 type Setting = {
   files?: Record<string, string | Buffer>;
@@ -19,11 +19,8 @@ export function task(
   const seen = new Map<string, string>();
   const artifacts = new Map<string, Buffer>();
   const runId = randomUUID();
-  const put = (path: string, content: string | Buffer) => {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), content);
-  };
-  for (const [path, content] of Object.entries(files)) put(path, content);
+  const put = (path: string, content: string | Buffer) => writeFolder(dir, { [path]: content });
+  writeFolder(dir, files);
 
   async function call(name: string, args: unknown, overrides: Partial<ToolContext> = {}) {
     const tool = [tools].flat().find((candidate) => candidate.name === name);

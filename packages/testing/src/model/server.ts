@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "#contracts";
 import { faultIn } from "./history.ts";
@@ -48,7 +49,7 @@ export async function startScriptedModel(
     const { method, url: path = "", headers } = incoming;
     const api = method === "POST" ? apiAt(path) : undefined;
     if (!api) return fail(404, { message: `The scripted model serves no ${method} ${path}.` });
-    const request = readRequest({ api, path, headers, body: await textOf(incoming) });
+    const request = readRequest({ api, path, headers, body: await text(incoming) });
     if (record) requests.push(request);
 
     const fault = faultIn(request.messages);
@@ -93,10 +94,6 @@ export async function startScriptedModel(
 function apiAt(path: string): Api | undefined {
   if (/\/chat\/completions(\?|$)/.test(path)) return "chat";
   return /\/responses(\?|$)/.test(path) ? "responses" : undefined;
-}
-
-async function textOf(incoming: IncomingMessage): Promise<string> {
-  return Buffer.concat(await incoming.toArray()).toString();
 }
 
 async function write(

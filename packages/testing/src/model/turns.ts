@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 /** A string for `arguments` is sent as it is, so it can be broken JSON. */
 export type ScriptedCall = { name: string; arguments: unknown; id?: string };
 
@@ -85,7 +87,7 @@ export function raw(
 }
 
 export function delay(ms: number, turn: Turn): Turn {
-  return { ...turn, wait: () => new Promise((resolve) => setTimeout(resolve, ms).unref()) };
+  return { ...turn, wait: () => sleep(ms, undefined, { ref: false }) };
 }
 
 /** Starts the reply, then falls silent with the connection open. */

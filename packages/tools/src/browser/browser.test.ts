@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
+import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
-import { site } from "../web/site.fixture.ts";
 import { type BrowserOptions, browser } from "./index.ts";
 
 const html = (page: (path: string) => string) =>

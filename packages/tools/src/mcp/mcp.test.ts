@@ -6,9 +6,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { freshFolder } from "../../../../test/support/fresh.ts";
+import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
 import { inAnotherProcess } from "../elsewhere.fixture.ts";
-import { site } from "../web/site.fixture.ts";
 import { mcp } from "./index.ts";
 
 const everything = createRequire(import.meta.url).resolve(

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
+import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
 import { inAnotherProcess } from "../elsewhere.fixture.ts";
-import { site } from "../web/site.fixture.ts";
 import { shell } from "./index.ts";
 import { isRunning, sleeper } from "./processes.fixture.ts";
 

@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
 import { expect, it } from "vitest";
+import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
 import { mayHaveArrived } from "./failure.ts";
 import { AllowHosts, allowedUrl } from "./hosts.ts";
 import { type HttpOptions, http } from "./http.ts";
-import { site } from "./site.fixture.ts";
 
 function client(options: Partial<HttpOptions> = {}) {
   const { call } = task(http({ allowHosts: ["127.0.0.1"], ...options }), { secrets: { KEY: "k3y" } });
