@@ -10,6 +10,17 @@ it("gives a file's hash and text, with its bytes as evidence", async () => {
   expect(run.contentOf(evidence?.[0]?.artifact).toString()).toBe("\uFEFFgrün");
 });
 
+it.each([
+  ["UTF-16LE", Buffer.from("\uFEFFgrün, done", "utf16le")],
+  ["UTF-16BE", Buffer.from("\uFEFFgrün, done", "utf16le").swap16()],
+  ["a legacy encoding", Buffer.from("grün, done", "latin1")],
+])("finds text in a file in %s", async (_, bytes) => {
+  const run = runIn({ dir: folderWith({ "a.txt": bytes }) });
+  expect((await run.call(FILE_CHECK, { path: "a.txt" })).value).toMatchObject({
+    text: expect.stringMatching(/^gr.n, done$/),
+  });
+});
+
 it("gives no text for a binary file, and no hash for a missing one", async () => {
   const run = runIn({ dir: folderWith({ "a.bin": Buffer.from([255, 0]) }) });
   expect((await run.call(FILE_CHECK, { path: "a.bin" })).value).toEqual({

@@ -1,5 +1,5 @@
 import { defineTool, FILE_CHECK, FileCheckArguments, toolOutput } from "#contracts";
-import { isText, readInside, storeFile } from "./read.ts";
+import { readInside, storeFile, textIn } from "./read.ts";
 
 export const fileCheckTool = defineTool({
   name: FILE_CHECK,
@@ -17,7 +17,7 @@ export const fileCheckTool = defineTool({
     return toolOutput({
       text: summary,
       facts,
-      value: file && isText(file.bytes) ? { ...facts, text: new TextDecoder().decode(file.bytes) } : facts,
+      value: { ...facts, text: file && textIn(file.bytes) },
       evidence: [{ kind: "file", uri: `file:${path}`, summary, artifact }],
     });
   },

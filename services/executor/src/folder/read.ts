@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, wholeCharacters } from "#contracts";
 import { readInFolder, resolveInFolder } from "#tools";
 import { unless } from "./error-codes.ts";
@@ -22,11 +23,13 @@ export function readIfPossible(path: string, context: ToolContext): Promise<File
 
 export function storeFile(path: string, bytes: Buffer, context: ToolContext): ArtifactRef {
   return context.store(bytes, {
-    mediaType: isText(bytes) ? "text/plain" : "application/octet-stream",
+    mediaType: isUtf8(bytes) && !bytes.includes(0) ? "text/plain" : "application/octet-stream",
     name: wholeCharacters(path.slice(-MAX_NAME_CHARS)).replace(/[\p{Cc}\p{Cs}]/gu, "?"),
   });
 }
 
-export function isText(bytes: Buffer): boolean {
-  return isUtf8(bytes) && !bytes.includes(0);
+/** As the file tools read it: UTF-16 where a BOM says so. Undefined for a binary file. */
+export function textIn(bytes: Buffer): string | undefined {
+  const text = legacyHookDecode(bytes);
+  return text.includes("\0") ? undefined : text;
 }

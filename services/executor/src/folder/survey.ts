@@ -18,7 +18,7 @@ import {
   toolOutput,
 } from "#contracts";
 import { checkOut, SETUP_TIMEOUT_MS } from "./checkout.ts";
-import { readIfPossible, readInside } from "./read.ts";
+import { readIfPossible, readInside, textIn } from "./read.ts";
 import { runFiles } from "./volume.ts";
 
 const NOTES_FILE = "AGENTS.md";
@@ -88,11 +88,9 @@ async function readRules(context: ToolContext): Promise<RepositoryRules | undefi
 }
 
 async function storeNotes(context: ToolContext) {
-  const bytes = (await readIfPossible(NOTES_FILE, context))?.bytes;
-  if (!bytes) return undefined;
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8";
-  const text = new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n");
-  if (text.trim() === "") return undefined;
+  const file = await readIfPossible(NOTES_FILE, context);
+  const text = file && textIn(file.bytes)?.replaceAll("\r\n", "\n");
+  if (!text?.trim()) return undefined;
   return context.store(clip(text, MAX_NOTES_CHARS), { mediaType: "text/markdown", name: NOTES_FILE });
 }
 
