@@ -1,3 +1,4 @@
+import { mkdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Project, projectOf } from "../project.ts";
 
@@ -13,6 +14,15 @@ export async function loadProject(file: string | undefined, dataDir?: string): P
     return { ...projectOf(builtInConfig(), ".", "built-in config"), sources: [] };
   }
   const { evaluateConfig } = await import("./evaluate.ts");
-  const { written, sources } = await evaluateConfig(file, dataDir && join(dataDir, "compiled"));
+  const { written, sources } = await evaluateConfig(file, dataDir && (await privateCacheIn(dataDir)));
   return { ...projectOf(written, dirname(file), basename(file)), file, sources };
+}
+
+/** Left to jiti, a new data folder would be open to every user. Where there can be none, a config loads without. */
+function privateCacheIn(dataDir: string): Promise<string | undefined> {
+  const cache = join(dataDir, "compiled");
+  return mkdir(cache, { recursive: true, mode: 0o700 }).then(
+    () => cache,
+    () => undefined,
+  );
 }

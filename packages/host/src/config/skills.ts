@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
 import { Label, parseDocument, type Skill, SuretyError } from "#contracts";
 
@@ -85,7 +86,7 @@ function pathsIn(folder: string): string[] {
 function textIn(file: string): string | undefined {
   if (statSync(file).size > MAX_FILE_BYTES) return undefined;
   const bytes = readFileSync(file);
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     return text.includes("\0") ? undefined : text.replace(/\r\n?/g, "\n");
