@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
@@ -104,6 +105,11 @@ it("takes a run that cost too much from its cause to the proof of a fix", { time
 
   const file = join(freshFolder(), "proof.jsonl");
   const { stdout: wrote } = await cli("export", fork.runId, "-o", file);
+  const piped = await dev.cli("export", fork.runId, "-o", "-");
+  expect(piped.stdout).toBe(readFileSync(file, "utf8"));
+  expect(
+    execFileSync(process.execPath, ["bin/surety.js", "verify", "-"], { input: piped.stdout }).toString(),
+  ).toContain(/Digest \w{64}/.exec(piped.stderr)[0]);
   const { stdout: parted } = await cli("diff", runId, file);
   expect(parted).toMatch(/They part at:\nA .*request 2, system text\n.*You are anxious[^]*You are calm/);
   expect(parted).toMatch(/first act differently at:\nA .*call\n.*read_file.*\nB .*reply/);

@@ -79,6 +79,10 @@ it.for([
     "surety.config.ts",
     '\ufeffimport { name } from "./name.ts";\r\nexport default { defaultAgent: name as string };\r\n',
   ],
+  [
+    "surety.config.mts",
+    'import { name } from "./name.ts";\nexport default { defaultAgent: name as string };',
+  ],
   ["surety.config.mjs", 'import { name } from "./name";\nexport default { defaultAgent: await name };'],
   ["surety.config.js", 'module.exports = { defaultAgent: require("./name.ts").name };'],
 ])("%s loads as it was saved, and its imports are watched", async ([name, source]) => {

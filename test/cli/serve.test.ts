@@ -8,7 +8,7 @@ import { freePort, startNats } from "../../packages/stack/src/index.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
 import { hold, say, startScriptedModel } from "../../packages/testing/src/index.ts";
 import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
-import { launch, surety } from "../support/stack.ts";
+import { launch, startDev, surety } from "../support/stack.ts";
 
 const patiently = { timeout: 40_000 };
 const { services } = parse(readFileSync("compose.yaml", "utf8"), { merge: true });
@@ -100,4 +100,33 @@ it("docs/cli.md names every command", () => {
   const manual = readFileSync("docs/cli.md", "utf8");
   const names = createProgram().commands.map((command) => command.name());
   expect(names.filter((name) => !new RegExp(`\`(surety )?${name}\\b`).test(manual))).toEqual([]);
+});
+
+const GPU_CONFIG = `import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
+const where = defineTool({
+  name: "where", description: "Name the process.", input: z.object({}), effect: "read", pool: "gpu",
+  run: () => String(process.pid),
+});
+export default defineConfig({
+  models: { main: openai({ model: "scripted", baseURL: "http://127.0.0.1:1/v1" }) },
+  tools: [where],
+  agents: [defineAgent({ id: "a", model: "main", instructions: "Work.", tools: ["where"] })],
+});`;
+
+it("an executor with --pool joins a `dev` on the NATS that --nats-url names", async () => {
+  const nats = await freshNats();
+  onTestFinished(() => nats.stop());
+  const dev = await startDev({ config: GPU_CONFIG, natsUrl: nats.url });
+  onTestFinished(() => dev.stop());
+  const { configFile, dataDir } = dev.options;
+  const executor = launch(["serve", "executor", "--pool", "gpu", "--config", configFile], {
+    cwd: dev.dir,
+    env: { DATABASE_URL: dev.databaseUrl, NATS_URL: nats.url, SURETY_DATA_DIR: dataDir },
+  });
+  onTestFinished(() => executor.stop());
+
+  const plan = { tasks: [{ id: "ask", kind: "tool", tool: "where", arguments: {} }] };
+  const { runId } = await dev.client.submit({ request: "Where?", plan });
+  expect((await dev.client.wait(runId)).finalOutput).toEqual([{ type: "text", text: String(executor.pid) }]);
+  expect(dev.pids.nats).toBeUndefined();
 });

@@ -85,15 +85,3 @@ function namedClient(): Client | undefined {
     "SURETY_URL is set and SURETY_API_KEY is not. Set both, or neither.",
   );
 }
-
-/** Writes a command for the user to copy, which reaches the same stack as this one did. */
-export function commandFor({ config, dir, dataDir }: ProjectFlags): (words: string) => string {
-  const flags = Object.entries({ config, dir, "data-dir": dataDir }).flatMap(([name, value]) =>
-    value === undefined ? [] : [`--${name}`, forShell(value)],
-  );
-  return (words) => ["surety", words, ...flags].join(" ");
-}
-
-function forShell(word: string): string {
-  return /^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}

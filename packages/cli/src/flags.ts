@@ -48,3 +48,15 @@ export function agentName(text: string): AgentName {
   if (id) return { id, version };
   throw new InvalidArgumentError("Write it as id or id@version, such as support@3.");
 }
+
+/** Writes a command for the user to copy, which reaches the same stack as this one did. */
+export function commandFor({ config, dir, dataDir }: ProjectFlags): (words: string) => string {
+  const flags = Object.entries({ config, dir, "data-dir": dataDir }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, forShell(value)],
+  );
+  return (words) => ["surety", words, ...flags].join(" ");
+}
+
+function forShell(word: string): string {
+  return /^[\w./@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

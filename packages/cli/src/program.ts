@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Argument, Command, Option } from "commander";
+import { SERVICES } from "#contracts";
 import { declareDebugging } from "./debug/index.ts";
 import {
   agentName,
@@ -70,9 +71,7 @@ function declareStarting(program: Command): void {
 
   withProjectFlags(program.command("serve"))
     .description("run one service against DATABASE_URL and NATS_URL")
-    .addArgument(
-      new Argument("<service>").choices(["gateway", "planner", "scheduler", "executor", "finalizer"]),
-    )
+    .addArgument(new Argument("<service>").choices(SERVICES))
     .option("--pool <name>", "a pool for an executor to serve (repeatable; default: default)", repeated)
     .option("--slots <number>", "how much work it takes at once", wholeNumber(1, 10_000))
     .option("--port <number>", "its HTTP port", port)

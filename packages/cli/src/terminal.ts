@@ -63,6 +63,12 @@ export function printJson(data: unknown): void {
   write(process.stdout, `${spellOut(JSON.stringify(data))}\n`);
 }
 
+/** A file or a pipe gets the very bytes of this JSON. A terminal gets what could steer it escaped. */
+export function printExactly(json: string): void {
+  if (process.stdout.isTTY) print(json.trimEnd());
+  else write(process.stdout, json);
+}
+
 export function printTable(headings: string[], rows: string[][]): void {
   const widths = headings.map((heading, column) =>
     rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), heading.length),
@@ -82,14 +88,6 @@ export function quoted(text: string, margin = "  │ "): Line[] {
     .trimEnd()
     .split(/\r?\n/)
     .map((line) => [paint("dim", margin), line]);
-}
-
-export function timeOf(epochMs: number): string {
-  return `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export async function flush(): Promise<void> {

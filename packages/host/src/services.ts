@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
-import type { AgentLoader } from "#contracts";
+import type { AgentLoader, ServiceName } from "#contracts";
 import type { Gateway, GatewaySettings } from "#gateway";
 import { type Bus, Catalog, createRuntime, type Environment, type Store, type Subscription } from "#runtime";
 import { type Places, workspaceFolder } from "./folders.ts";
 import type { Project } from "./project.ts";
 
-export const SERVICES = ["gateway", "planner", "scheduler", "executor", "finalizer"] as const;
-export type ServiceName = (typeof SERVICES)[number];
+export { SERVICES, type ServiceName } from "#contracts";
 
 /** While the database is away, the gateway's callers get a 503 after this long. */
 const GATEWAY_PATIENCE_MS = 5_000;

@@ -5,11 +5,10 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { SuretyError } from "#contracts";
+import { SERVICES, SuretyError } from "#contracts";
 import { readIfPresent, writePrivate } from "./data-folder.ts";
 import { isFree, LOOPBACK } from "./processes/ports.ts";
 import { isAlive } from "./processes/tether.ts";
-import { SERVICES } from "./service.ts";
 
 const StackInfo = z.object({
   url: z.string(),

@@ -2,11 +2,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { SuretyError } from "#contracts";
+import { type ServiceName, SuretyError } from "#contracts";
 import { describeExit, type Running, spawnTethered } from "./processes/tether.ts";
-
-export const SERVICES = ["gateway", "planner", "scheduler", "executor", "finalizer"] as const;
-export type ServiceName = (typeof SERVICES)[number];
 
 const START_TIMEOUT_MS = 120_000;
 const DRAIN_TIMEOUT_MS = 120_000;

@@ -4,8 +4,9 @@ import { existsSync, readFileSync, realpathSync, statSync, symlinkSync } from "n
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { SERVICES } from "#contracts";
 import { freshFolder } from "../../../test/support/fresh.ts";
-import { defaultDataDir, findStack, freePort, removeDataFolder, SERVICES, startStack } from "./index.ts";
+import { defaultDataDir, findStack, freePort, removeDataFolder, startStack } from "./index.ts";
 import { bin, connectNats, isRunning, patiently, query } from "./stack.fixture.ts";
 
 /** The stand-in services never connect, so most tests start no servers. */
@@ -114,7 +115,8 @@ it("names the error of a service that crashes at start", async () => {
 });
 
 it("drains on a restart, and recovers from a restart that failed", async () => {
-  const { start, options } = setUp(givenServers);
+  const env = { REFUSE: "" };
+  const { start, options } = setUp({ ...givenServers, env });
   const stack = await start();
   const before = Object.values(stack.pids);
 
@@ -122,8 +124,10 @@ it("drains on a restart, and recovers from a restart that failed", async () => {
   expect(drained(options.dataDir)).toEqual([...SERVICES].sort());
   expect(before.filter(isRunning)).toEqual([]);
 
-  const [broken, mended] = [stack.restartServices({ REFUSE: "gateway" }), stack.restartServices({})];
+  env.REFUSE = "gateway";
+  const [broken, mended] = [stack.restartServices(), stack.restartServices()];
   await expect(broken).rejects.toThrow("No model key");
+  env.REFUSE = "";
   await mended;
   expect(await gatewayPid(stack)).toBe(stack.pids.gateway);
 });

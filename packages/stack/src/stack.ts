@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SERVICES, type ServiceName, SuretyError } from "#contracts";
 import { claimDataFolder, type StackInfo } from "./claim.ts";
 import { keptSecret, openDataFolder, realFolder } from "./data-folder.ts";
 import { freePort, LOOPBACK, portProblem } from "./processes/ports.ts";
@@ -8,7 +8,7 @@ import { findBubblewrap } from "./programs/sandbox.ts";
 import type { Server, ServerOptions } from "./servers/launch.ts";
 import { startNats } from "./servers/nats.ts";
 import { startPostgres } from "./servers/postgres.ts";
-import { SERVICES, type ServiceName, startService } from "./service.ts";
+import { startService } from "./service.ts";
 
 /** Node 20's size. That of Node 24 adds over 100 MB to each busy service. */
 const YOUNG_GENERATION = "--max-semi-space-size=16";
@@ -36,7 +36,7 @@ export interface StackOptions {
 /** `pids` follows restarts. It lacks a server that the stack did not start. */
 export interface Stack extends StackInfo {
   /** Drains the five services and starts them anew. If one fails, this throws and the stack keeps trying. */
-  restartServices(env?: NodeJS.ProcessEnv): Promise<void>;
+  restartServices(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -100,11 +100,10 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 
     const apiKey = keptSecret(join(dataDir, "api.key"));
     const flags = [...(options.config ? ["--config", resolve(options.config)] : []), "--dir", dir];
-    let extraEnv = options.env;
     const envOf = (name: ServiceName) => ({
       ...process.env,
       SURETY_BWRAP: bwrap,
-      ...extraEnv,
+      ...options.env,
       DATABASE_URL: databaseUrl,
       NATS_URL: natsUrl,
       SURETY_DATA_DIR: dataDir,
@@ -130,10 +129,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 
     // Restarts take turns, because an editor that saves a file twice asks for two at once.
     let lastRestart = Promise.resolve();
-    function restartServices(env?: NodeJS.ProcessEnv): Promise<void> {
+    function restartServices(): Promise<void> {
       const restart = lastRestart.then(async () => {
         await stopAll(services);
-        extraEnv = env ?? extraEnv;
         if (!stopped) await startServices();
       });
       lastRestart = restart.catch(() => undefined);

@@ -11,7 +11,8 @@ import {
 import { withClient } from "../connect.ts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
 import type { AgentName, ClientFlags } from "../flags.ts";
-import { note, print, printJson, printTable, timeOf } from "../terminal.ts";
+import { note, print, printJson, printTable } from "../terminal.ts";
+import { timeOf } from "../words.ts";
 
 export async function list(id: string | undefined, flags: ClientFlags): Promise<void> {
   const agents = await withClient(flags, (client) => client.agents.list(id));

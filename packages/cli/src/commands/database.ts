@@ -3,7 +3,8 @@ import { migrate as applyMigrations, openPostgres, type PostgresStore } from "#r
 import { fold, headOf, REDUCER_VERSION } from "#state";
 import type { ClientFlags } from "../flags.ts";
 import { stackOrDatabase } from "../local/find.ts";
-import { counted, note, print, printJson } from "../terminal.ts";
+import { note, print, printJson } from "../terminal.ts";
+import { counted } from "../words.ts";
 
 type Flags = ClientFlags & { databaseUrl?: string; workspace?: string };
 

@@ -1,7 +1,8 @@
 import type { RunSummary, RunsQuery } from "#contracts";
 import { withReadingClient } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
-import { note, printJson, printTable, timeOf } from "../terminal.ts";
+import { note, printJson, printTable } from "../terminal.ts";
+import { nameOf, timeOf } from "../words.ts";
 
 type Flags = ClientFlags &
   Pick<RunsQuery, "status" | "needs" | "after" | "limit"> & {
@@ -19,13 +20,7 @@ export async function runs(flags: Flags): Promise<void> {
   if (page.runs.length === 0) return note("There are no such runs.");
   printTable(
     ["RUN", "STATE", "AGENT", "STARTED", "REQUEST"],
-    page.runs.map((run) => [
-      run.runId,
-      stateOf(run),
-      `${run.agent.id}@${run.agent.version}`,
-      timeOf(run.createdAt),
-      run.title,
-    ]),
+    page.runs.map((run) => [run.runId, stateOf(run), nameOf(run.agent), timeOf(run.createdAt), run.title]),
   );
   if (page.next) note(`For more, add --after ${page.next}`);
 }

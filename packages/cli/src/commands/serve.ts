@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
-import { SuretyError } from "#contracts";
+import { type ServiceName, SuretyError } from "#contracts";
 import * as host from "#host";
 import { stateFolder } from "#stack";
 import type { ProjectFlags } from "../flags.ts";
@@ -14,7 +14,7 @@ type Flags = ProjectFlags & { pool?: string[]; slots?: number; port?: number };
 /** When `surety dev` is killed its Postgres ends too, and nothing that is drained could be recorded. */
 const ORPHAN_MS = 1_000;
 
-export async function serve(name: host.ServiceName, flags: Flags): Promise<void> {
+export async function serve(name: ServiceName, flags: Flags): Promise<void> {
   // On a machine with much memory, V8 lets the heap grow to four times what is live before it collects.
   setFlagsFromString("--heap-growing-percent=50");
   const started = await start(name, flags).catch(async (error: unknown) => {
@@ -38,7 +38,7 @@ export async function serve(name: host.ServiceName, flags: Flags): Promise<void>
   process.exitCode = 1;
 }
 
-async function start(name: host.ServiceName, flags: Flags) {
+async function start(name: ServiceName, flags: Flags) {
   if (flags.pool && name !== "executor") {
     throw new SuretyError(
       "invalid_input",

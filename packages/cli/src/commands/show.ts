@@ -1,13 +1,12 @@
 import { type RunEvent, type RunView, textOf } from "#contracts";
 import { approvalsOf, costsOf, diagnose, fold, viewOf } from "#state";
-import { commandFor } from "../connect.ts";
 import { printCosts, printDiagnosis } from "../debug/diagnosis.ts";
 import { type RunRecord, withRecords } from "../debug/records.ts";
-import { nameOf } from "../debug/words.ts";
-import type { ClientFlags } from "../flags.ts";
+import { type ClientFlags, commandFor } from "../flags.ts";
 import { Progress } from "../following/progress.ts";
 import { approvalLines, howToDecide, reportOf } from "../following/report.ts";
 import { type Line, paint, print, printJson, quoted } from "../terminal.ts";
+import { nameOf } from "../words.ts";
 
 export function show(name: string, flags: ClientFlags & { events?: boolean }): Promise<void> {
   return withRecords([name], flags, async ([record]) => {

@@ -1,7 +1,8 @@
 import { KeyRequest, parseUserData } from "#contracts";
 import { withClient } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
-import { note, print, printJson, printTable, timeOf } from "../terminal.ts";
+import { note, print, printJson, printTable } from "../terminal.ts";
+import { timeOf } from "../words.ts";
 
 type KeyFlags = ClientFlags & { workspace?: string };
 

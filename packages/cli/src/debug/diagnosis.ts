@@ -1,7 +1,7 @@
 import { brief, ROOT_TASK } from "#contracts";
 import type { CallCost, Costs, Diagnosis } from "#state";
-import { counted, paint, print, printTable, quoted } from "../terminal.ts";
-import { dollars, figure, nameOf, tokensOf, USAGE_HEADINGS, usageCells } from "./words.ts";
+import { paint, print, printTable, quoted } from "../terminal.ts";
+import { counted, dollars, figure, nameOf, tokensOf, USAGE_HEADINGS, usageCells } from "../words.ts";
 
 const ROWS = 5;
 const ARGUMENT_CHARS = 50;

@@ -2,8 +2,8 @@ import { diffRuns, type Parting, type RunSummary } from "#audit";
 import { ROOT_TASK } from "#contracts";
 import type { ClientFlags } from "../flags.ts";
 import { paint, print, printJson, printTable, quoted } from "../terminal.ts";
+import { nameOf, USAGE_HEADINGS, usageCells } from "../words.ts";
 import { withRecords } from "./records.ts";
-import { nameOf, USAGE_HEADINGS, usageCells } from "./words.ts";
 
 const SIDES = ["A", "B"];
 

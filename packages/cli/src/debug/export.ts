@@ -5,9 +5,9 @@ import { pipeline } from "node:stream/promises";
 import { exportRun } from "#audit";
 import { SuretyError } from "#contracts";
 import { withReadingClient } from "../connect.ts";
+import { fileFailure, STANDARD_STREAM } from "../files.ts";
 import type { ClientFlags } from "../flags.ts";
-import { paint, print, printJson } from "../terminal.ts";
-import { fileFailure } from "./records.ts";
+import { note, paint, print, printExactly, printJson } from "../terminal.ts";
 
 export function exportTo(runId: string, flags: ClientFlags & { output?: string }): Promise<void> {
   return withReadingClient(flags, async (client) => {
@@ -17,10 +17,17 @@ export function exportTo(runId: string, flags: ClientFlags & { output?: string }
     async function* lines() {
       digest = yield* exportRun(client, runId);
     }
-    await writeWhole(file, lines()).catch(fileFailure("write", file));
-    if (flags.json) return printJson({ runId, file, digest });
-    print(`Wrote ${file}`, status === "finished" ? "" : ", as far as the run has come");
-    print(paint("dim", `Digest ${digest}`));
+    const isPiped = file === STANDARD_STREAM;
+    if (isPiped) for await (const line of lines()) printExactly(line);
+    else await writeWhole(file, lines()).catch(fileFailure("write", file));
+
+    if (flags.json && !isPiped) return printJson({ runId, file, digest });
+    const tell = isPiped ? note : print;
+    tell(
+      `Wrote ${isPiped ? `run ${runId}` : file}`,
+      status === "finished" ? "" : ", as far as the run has come",
+    );
+    tell(paint("dim", `Digest ${digest}`));
   });
 }
 
@@ -28,7 +35,10 @@ export function exportTo(runId: string, flags: ClientFlags & { output?: string }
 async function writeWhole(file: string, lines: AsyncIterable<string>): Promise<void> {
   const existing = await stat(file).catch(() => undefined);
   if (existing && !existing.isFile())
-    throw new SuretyError("invalid_input", `Can't write ${file}: it is not a plain file. Name one.`);
+    throw new SuretyError(
+      "invalid_input",
+      `Can't write ${file}: it is not a plain file. Name one, or - for standard output.`,
+    );
   const draft = `${file}.${randomUUID().slice(0, 8)}`;
   try {
     await pipeline(lines, createWriteStream(draft, { flags: "wx", mode: 0o600 }));

@@ -1,13 +1,13 @@
 import type { Client } from "#client";
 import { type ForkTools, type RunEvent } from "#contracts";
 import { fold } from "#state";
-import { commandFor, withClient, withLiveClient } from "../connect.ts";
-import type { AgentName, ClientFlags } from "../flags.ts";
-import { followRun } from "../following/follow.ts";
+import { withClient, withLiveClient } from "../connect.ts";
+import { type AgentName, type ClientFlags, commandFor } from "../flags.ts";
+import { followOrCancel } from "../following/follow.ts";
 import { reportOf } from "../following/report.ts";
 import { askedToEnd } from "../signals.ts";
 import { note, paint, print, printJson } from "../terminal.ts";
-import { nameOf } from "./words.ts";
+import { nameOf } from "../words.ts";
 
 type Flags = ClientFlags & { at: number; agent?: AgentName; tools: ForkTools; detach?: boolean };
 
@@ -38,14 +38,10 @@ export function fork(original: string, flags: Flags): Promise<void> {
     }
 
     const watched = await withoutThePast(client, runId, forked.at);
-    const following = followRun(watched, runId, { quiet: json ?? false, commandFor: command });
-    if (await Promise.race([following, interrupted.then(() => true)])) {
-      note(`Cancelling run ${runId}. Press Ctrl-C again to leave at once.`);
-      await client.cancel(runId, { reason: "Interrupted at the terminal." });
-      await following;
-    }
-
-    const result = await client.wait(runId);
+    const result = await followOrCancel(watched, runId, interrupted, {
+      quiet: json ?? false,
+      commandFor: command,
+    });
     process.exitCode = result.outcome === "completed" ? 0 : 1;
     if (json) return printJson({ ...(await client.get(runId)), at: forked.at });
     for (const line of reportOf(runId, result, command)) print(...line);

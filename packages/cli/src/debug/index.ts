@@ -29,7 +29,7 @@ export function declareDebugging(program: Command): void {
 
   withClientFlags(program.command("export <run>"))
     .description("write a run, with its children, agents and artifacts, as one JSON Lines file")
-    .option("-o, --output <file>", "where to write it (default: RUN.jsonl)")
+    .option("-o, --output <file>", "where to write it; - for standard output (default: RUN.jsonl)")
     .action(async (runId, flags) => (await import("./export.ts")).exportTo(runId, flags));
 
   program

@@ -2,10 +2,12 @@ import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { type Archive, artifactsIn, type ReadArtifact, readExport, treeOf } from "#audit";
 import type { Client } from "#client";
-import { Id, isRecord, messageOf, type RunEvent, SuretyError } from "#contracts";
+import { Id, type RunEvent, SuretyError } from "#contracts";
 import { withReadingClient } from "../connect.ts";
+import { fileFailure, STANDARD_STREAM } from "../files.ts";
 import type { ProjectFlags } from "../flags.ts";
-import { counted, note, paint } from "../terminal.ts";
+import { note, paint } from "../terminal.ts";
+import { counted } from "../words.ts";
 
 /** A run and its children, from a server or from an export. `client` is there for the first. */
 export type RunRecord = { history: RunEvent[]; children: RunEvent[][]; read: ReadArtifact; client?: Client };
@@ -26,7 +28,8 @@ export async function withRecords<const Names extends string[], Result>(
 }
 
 function isFile(name: string): boolean {
-  return !Id.safeParse(name).success || (statSync(name, { throwIfNoEntry: false })?.isFile() ?? false);
+  if (name === STANDARD_STREAM || !Id.safeParse(name).success) return true;
+  return statSync(name, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
 async function fromServer(client: Client, runId: string): Promise<RunRecord> {
@@ -50,24 +53,8 @@ async function fromFile(path: string): Promise<RunRecord> {
   return { history, children, read: artifactsIn(archive) };
 }
 
-const CAUSES: Record<string, string> = {
-  ENOENT: "there is no such file or folder. Check the path",
-  EISDIR: "it is a folder. Name a file",
-  EACCES: "permission is denied. Check its owner and mode",
-};
-
-/** Turns a system error into one line, and throws any other on. */
-export function fileFailure(verb: "read" | "write", path: string): (error: unknown) => never {
-  return (error) => {
-    if (!isRecord(error) || !("syscall" in error)) throw error;
-    throw new SuretyError(
-      "invalid_input",
-      `Can't ${verb} ${path}: ${CAUSES[String(error.code)] ?? messageOf(error)}.`,
-    );
-  };
-}
-
 export function openExport(path: string): Promise<Archive> {
-  const lines = createInterface({ input: createReadStream(path), crlfDelay: Infinity });
+  const input = path === STANDARD_STREAM ? process.stdin : createReadStream(path);
+  const lines = createInterface({ input, crlfDelay: Infinity });
   return readExport(lines, path).catch(fileFailure("read", path));
 }

@@ -2,9 +2,9 @@ import { rebuildRequest } from "#audit";
 import { brief, type RunEvent, SuretyError } from "#contracts";
 import { describeCheck, describeGuard, dueWork, fold, type RunState, statusOf, waitsOf } from "#state";
 import type { ClientFlags } from "../flags.ts";
-import { paint, print, printJson, printTable, timeOf } from "../terminal.ts";
+import { paint, print, printExactly, printJson, printTable } from "../terminal.ts";
+import { nameOf, timeOf, USAGE_HEADINGS, usageCells } from "../words.ts";
 import { type RunRecord, withRecords } from "./records.ts";
-import { nameOf, USAGE_HEADINGS, usageCells } from "./words.ts";
 
 type Flags = ClientFlags & { to?: number; request?: number; child?: string };
 
@@ -36,12 +36,6 @@ function historyIn({ history, children }: RunRecord, child: string | undefined):
   const found = child === undefined ? history : children.find(([first]) => first?.runId === child);
   if (found) return found;
   throw new SuretyError("unknown_run", `The run has no child "${child}". surety show lists its children.`);
-}
-
-/** A file or a pipe gets the very bytes. A terminal gets the same JSON, with what could steer it escaped. */
-function printExactly(body: string): void {
-  if (process.stdout.isTTY) print(body);
-  else process.stdout.write(body);
 }
 
 function printState(run: RunState): void {

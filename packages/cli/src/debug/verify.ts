@@ -1,6 +1,7 @@
 import { type Problem, verify } from "#audit";
 import { reportOf } from "../following/report.ts";
-import { counted, paint, print, printJson } from "../terminal.ts";
+import { paint, print, printJson } from "../terminal.ts";
+import { counted } from "../words.ts";
 import { openExport } from "./records.ts";
 
 const MAX_PROBLEMS_SHOWN = 50;

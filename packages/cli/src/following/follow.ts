@@ -1,19 +1,35 @@
 import { setInterval as every } from "node:timers/promises";
 import type { Client } from "#client";
-import type { Wait } from "#contracts";
-import { type Line, paint, status } from "../terminal.ts";
+import type { RunResult, Wait } from "#contracts";
+import { type Line, note, paint, status } from "../terminal.ts";
 import { Attendant } from "./attendant.ts";
 import { Progress } from "./progress.ts";
 
-export type FollowSettings = { quiet: boolean; commandFor: (words: string) => string };
+type FollowSettings = { quiet: boolean; commandFor: (words: string) => string };
 
 /** Waits that no event tells of. The others are plain from the progress. */
 const SILENT_WAITS: Wait["for"][] = ["lock", "worker", "operator"];
 const LOOK_EVERY_MS = 1000;
 const DRAFT_CHARS = 200;
 
+/** Follows a run to its end, which `interrupted` brings about by cancelling it. */
+export async function followOrCancel(
+  client: Client,
+  runId: string,
+  interrupted: Promise<void>,
+  settings: FollowSettings,
+): Promise<RunResult> {
+  const following = followRun(client, runId, settings);
+  if (await Promise.race([following, interrupted.then(() => true)])) {
+    note(`Cancelling run ${runId}. Press Ctrl-C again to leave at once.`);
+    await client.cancel(runId, { reason: "Interrupted at the terminal." });
+    await following;
+  }
+  return client.wait(runId);
+}
+
 /** Shows a run and its children as they go, and returns at the run's end. */
-export async function followRun(client: Client, rootRunId: string, settings: FollowSettings): Promise<void> {
+async function followRun(client: Client, rootRunId: string, settings: FollowSettings): Promise<void> {
   const attendant = new Attendant(client, settings.commandFor);
   const ended = new AbortController();
 

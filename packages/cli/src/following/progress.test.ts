@@ -30,6 +30,18 @@ it("shows the tests that a command failed, rather than its totals", () => {
   ]);
 });
 
+it("names a failed test once, though the runner's summary repeats it", () => {
+  const output = "exit code 1\n  ✖ splits (2ms)\nℹ fail 1\n✖ failing tests:\n✖ splits (2ms)\n";
+  const lines = told(requested("shell", { command: "node --test" }), finished(output, { exitCode: 1 }));
+  expect(lines.slice(2)).toEqual(["│ ✖ splits (2ms)"]);
+});
+
+it("names a route once, whoever chose it", () => {
+  const byRule = ["route.decided", { name: "bugs", by: "rule", reason: 'Route "bugs" applies.' }];
+  const byModel = ["route.decided", { name: "bugs", by: "model", reason: "It is a bug." }];
+  expect(told(byRule, byModel)).toEqual(['Route "bugs" applies.', "Route bugs: It is a bug."]);
+});
+
 it("shows the last lines of any other failure, and none of a success", () => {
   const make = requested("shell", { command: "make" });
   const failure = finished("exit code 2\n1\n2\n3\n4\n5\n6\n", { exitCode: 2 });

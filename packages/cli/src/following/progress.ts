@@ -1,5 +1,6 @@
 import { brief, type EventData, isRecord, ROOT_TASK, type RunEvent, type ToolResult } from "#contracts";
-import { counted, type Line, paint, quoted } from "../terminal.ts";
+import { type Line, paint, quoted } from "../terminal.ts";
+import { counted, nameOf } from "../words.ts";
 
 const LINE_CHARS = 160;
 const REMARK_CHARS = 400;
@@ -20,9 +21,12 @@ export class Progress {
   #tell({ type, data }: RunEvent): Line[] {
     switch (type) {
       case "run.accepted":
-        return [[paint("dim", `Agent ${data.agent.id}@${data.agent.version}`)]];
-      case "route.decided":
-        return data.name ? [[paint("dim", `Route ${data.name}: ${brief(data.reason, LINE_CHARS)}`)]] : [];
+        return [[paint("dim", `Agent ${nameOf(data.agent)}`)]];
+      case "route.decided": {
+        // A rule's reason names its route. A model's need not.
+        const reason = data.by === "rule" ? data.reason : `Route ${data.name}: ${data.reason}`;
+        return data.name ? [[paint("dim", brief(reason, LINE_CHARS))]] : [];
+      }
       case "plan.committed":
         return this.#planned(data);
       case "task.started":
@@ -58,7 +62,7 @@ export class Progress {
       case "message.received":
         return [[paint("dim", `Message from ${data.by}`)]];
       case "child.started":
-        return [[`Delegated to ${data.agent.id}@${data.agent.version}, as run ${data.runId}`]];
+        return [[`Delegated to ${nameOf(data.agent)}, as run ${data.runId}`]];
       case "child.finished":
         return [[`Run ${data.runId} ended: ${data.outcome}`]];
       case "candidate.proposed":
@@ -91,14 +95,14 @@ export class Progress {
     this.#calls.set(call.callId, call);
     if (call.origin === "runtime") return [];
     this.#lastShownCall = call.callId;
-    return [["→ ", paint("bold", nameOf(call)), ` ${gistOf(call.arguments)}`]];
+    return [["→ ", paint("bold", labelOf(call)), ` ${gistOf(call.arguments)}`]];
   }
 
   #finished(result: EventData<"tool.finished">): Line[] {
     const call = this.#calls.get(result.callId);
     this.#calls.delete(result.callId);
     if (!call || (call.origin === "runtime" && result.status === "ok")) return [];
-    const which = this.#lastShownCall === call.callId ? "" : `${nameOf(call)}: `;
+    const which = this.#lastShownCall === call.callId ? "" : `${labelOf(call)}: `;
     const succeeded = result.verdict?.passed ?? (result.status === "ok" && !result.facts?.exitCode);
     const mark = succeeded ? paint("green", "✓") : paint("red", "✗");
     const why = !succeeded && (call.origin === "check" || result.facts?.exitCode) ? causeOf(result) : [];
@@ -112,7 +116,7 @@ const warn = (text: string): Line[] => [[paint("yellow", `! ${text}`)]];
 const because = (detail: string | undefined) => (detail ? `: ${brief(detail, LINE_CHARS)}` : "");
 const subjectOf = (taskId: string) => (taskId === ROOT_TASK ? "The agent" : `Task ${taskId}`);
 
-function nameOf({ tool, origin, clauseId }: EventData<"tool.requested">): string {
+function labelOf({ tool, origin, clauseId }: EventData<"tool.requested">): string {
   return origin === "check" ? `[${clauseId}]` : tool;
 }
 
@@ -128,12 +132,13 @@ function outcomeOf({ status, observation }: ToolResult): string {
 }
 
 /** How TAP, node:test, Jest, Vitest, pytest and Go begin the line of a test that failed. */
-const FAILED_TEST = /^\s*(not ok|✖|●|(--- )?FAIL(ED)?:?) /;
+const FAILED_TEST = /^\s*(not ok|✖(?! failing tests:)|●|(--- )?FAIL(ED)?:?) /;
 
 /** Why a command failed: the tests that it names, or else its last lines. */
 function causeOf({ observation }: ToolResult): Line[] {
   const [, ...lines] = observation.split("\n").filter((line) => line.trim());
-  const failedTests = lines.filter((line) => FAILED_TEST.test(line));
+  // A runner may name a test as it fails, and again in its summary.
+  const failedTests = [...new Set(lines.filter((line) => FAILED_TEST.test(line)).map((line) => line.trim()))];
   const telling = failedTests.length > 0 ? failedTests.slice(0, CAUSE_LINES) : lines.slice(-CAUSE_LINES);
   return telling.flatMap((line) => quoted(brief(line, LINE_CHARS), "    │ "));
 }

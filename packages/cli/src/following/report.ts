@@ -10,7 +10,8 @@ import {
   type UsageSummary,
   type ValidationResult,
 } from "#contracts";
-import { counted, type Line, paint, quoted } from "../terminal.ts";
+import { type Line, paint, quoted } from "../terminal.ts";
+import { counted, dollars } from "../words.ts";
 
 const DETAIL_CHARS = 1500;
 const ROUTINE_CHARS = 64;
@@ -93,6 +94,6 @@ function usageOf(usage: UsageSummary): string {
     counted(usage.toolCalls, "tool call"),
     ...(usage.repairs > 0 ? [counted(usage.repairs, "repair")] : []),
     (usage.estimated ? "about " : "") + counted(usage.inputTokens + usage.outputTokens, "token"),
-    ...(usage.costUsd > 0 ? [`$${usage.costUsd.toFixed(4)}`] : []),
+    ...(usage.costUsd > 0 ? [dollars(usage.costUsd)] : []),
   ].join(", ");
 }

@@ -8,11 +8,12 @@ import {
   type Message,
   type RunInput,
   type RunResult,
+  SERVICES,
 } from "#contracts";
 import type { Subscription } from "#runtime";
 import { defaultFolder, preparePlaces } from "../folders.ts";
 import { type Project, projectOf } from "../project.ts";
-import { hostGateway, hostWorker, openAgents, SERVICES } from "../services.ts";
+import { hostGateway, hostWorker, openAgents } from "../services.ts";
 import { type BackendOptions, openBackend } from "./backend.ts";
 import { Guests } from "./guests.ts";
 

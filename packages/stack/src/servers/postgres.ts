@@ -7,6 +7,7 @@ import { messageOf, SuretyError } from "#contracts";
 import { keptSecret, openDataFolder, readIfPresent, writePrivate } from "../data-folder.ts";
 import { isFree, LOOPBACK } from "../processes/ports.ts";
 import { isAlive } from "../processes/tether.ts";
+import { requireNamedUser } from "../programs/account.ts";
 import { findProgram, type Program } from "../programs/find.ts";
 import { keptPort, launch, type Server, type ServerOptions } from "./launch.ts";
 import { type PostgresHome, postgresHome } from "./postgres-home.ts";
@@ -60,6 +61,7 @@ async function initialize(
   cluster: string,
   password: string,
 ) {
+  if (!account) requireNamedUser();
   const work = mkdtempSync(join(path, "init-"));
   const passwordFile = join(work, "password");
   writePrivate(passwordFile, password);

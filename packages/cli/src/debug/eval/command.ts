@@ -4,7 +4,7 @@ import { withLiveClient } from "../../connect.ts";
 import type { AgentName, ClientFlags } from "../../flags.ts";
 import { askedToEnd } from "../../signals.ts";
 import { note, paint, print, printJson, printTable, status } from "../../terminal.ts";
-import { dollars, nameOf, tokensOf } from "../words.ts";
+import { dollars, nameOf, tokensOf } from "../../words.ts";
 import { describeRate, objections, type Score, scoreOf } from "./score.ts";
 import { checkIsolation, type EvalTask, readTasks } from "./tasks.ts";
 import { runTrial, type Trial } from "./trial.ts";

@@ -1,6 +1,6 @@
 import type { UsageSummary } from "#contracts";
 import { addUsage, NO_USAGE } from "#state";
-import { nameOf } from "../words.ts";
+import { nameOf } from "../../words.ts";
 import type { Trial } from "./trial.ts";
 
 export type Rate = { hits: number; of: number };

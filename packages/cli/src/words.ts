@@ -16,3 +16,11 @@ export const USAGE_HEADINGS = ["MODEL CALLS", "TOOL CALLS", "TOKENS", "COST"];
 export function usageCells(usage: UsageSummary): string[] {
   return [figure(usage.modelCalls), figure(usage.toolCalls), tokensOf(usage), dollars(usage.costUsd)];
 }
+
+export function timeOf(epochMs: number): string {
+  return `${new Date(epochMs).toISOString().slice(0, 19)}Z`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
