@@ -5,13 +5,15 @@ import { type Artifact, artifactsOf, type EventData, type StoredEvent } from "#c
 import type { Append, Artifacts } from "../ports/index.ts";
 import type { Db } from "./database.ts";
 
+/** Shorter content shrinks by a hundred bytes or so, which is not worth the time. */
+const LEAST_TO_DEFLATE = 512;
 /** Below this, the trip to the thread pool costs more than the work. */
 const DEFLATE_INLINE_BYTES = 32 * 1024;
 /** By default zlib sets up 256 KB for each call, which for a short reply is most of the cost. */
 const SMALL_TABLES = { windowBits: 12, memLevel: 4, chunkSize: 2048 };
 
 export type PackedArtifact = {
-  sha256: string;
+  sha256: Buffer;
   mediaType: string;
   name: string | null;
   bytes: number;
@@ -21,13 +23,17 @@ export type PackedArtifact = {
 
 /** Postgres compresses nothing under 2 KB, which is where most of a provider's replies are. */
 export async function pack({ ref, content }: Artifact): Promise<PackedArtifact> {
-  const small =
-    content.length <= DEFLATE_INLINE_BYTES
-      ? deflateRawSync(content, SMALL_TABLES)
-      : await promisify(deflateRaw)(content);
+  const small = content.length < LEAST_TO_DEFLATE ? content : await deflate(content);
   const deflated = small.length < content.length;
-  const { sha256, mediaType, name = null } = ref;
+  const { mediaType, name = null } = ref;
+  const sha256 = Buffer.from(ref.sha256, "hex");
   return { sha256, mediaType, name, bytes: content.length, deflated, content: deflated ? small : content };
+}
+
+function deflate(content: Uint8Array): Buffer | Promise<Buffer> {
+  return content.length <= DEFLATE_INLINE_BYTES
+    ? deflateRawSync(content, SMALL_TABLES)
+    : promisify(deflateRaw)(content);
 }
 
 export function postgresArtifacts(db: Db): Artifacts {
@@ -43,7 +49,7 @@ export function postgresArtifacts(db: Db): Artifacts {
       const uploadedAt = sql<Date>`now()`;
       await db
         .insertInto("artifacts")
-        .values({ ...packed, workspaceId, sha256: Buffer.from(packed.sha256, "hex"), uploadedAt })
+        .values({ ...packed, workspaceId, uploadedAt })
         .onConflict((known) => known.columns(["sha256", "workspaceId"]).doUpdateSet({ uploadedAt }))
         .execute();
     },

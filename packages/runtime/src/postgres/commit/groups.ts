@@ -25,8 +25,8 @@ export function groupWriter(database: Database): (entry: Entry) => Promise<boole
     let bytes = 0;
     waiting = waiting.filter((next) => {
       const isFull = group.size >= MAX_ENTRIES || (group.size > 0 && bytes + next.entry.bytes > MAX_BYTES);
-      if (isFull || group.has(next.entry.name)) return true;
-      group.set(next.entry.name, next);
+      if (isFull || group.has(next.entry.key)) return true;
+      group.set(next.entry.key, next);
       bytes += next.entry.bytes;
       return false;
     });
@@ -36,9 +36,9 @@ export function groupWriter(database: Database): (entry: Entry) => Promise<boole
   async function write(group: Waiting[]): Promise<void> {
     try {
       const entries = group.map(({ entry }) => entry);
-      const rows = await database.prepared<{ n: number }>(appendStatement(entries, "group"));
-      const stored = new Set(rows.map(({ n }) => n));
-      for (const [n, { resolve }] of group.entries()) resolve(stored.has(n));
+      const rows = await database.prepared<{ key: string }>(appendStatement(entries, "group"));
+      const stored = new Set(rows.map(({ key }) => key));
+      for (const { entry, resolve } of group) resolve(stored.has(entry.key));
     } catch (error) {
       if (error instanceof UnavailableError) {
         // Those in line would each wait out a timeout of their own, one group after another.
