@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { createViewer } from "../../packages/client/src/index.ts";
 import { ROOT_TASK } from "../../packages/contracts/src/index.ts";
-import { runTopic } from "../../packages/runtime/src/index.ts";
+import { deltaTopic } from "../../packages/runtime/src/index.ts";
 import { asking, awaitingApproval, finished } from "./events.fixture.ts";
 import { all, gatewayOn, gatewayWithRun, refusalOf } from "./gateway.fixture.ts";
 
@@ -23,8 +23,10 @@ describe("a browser token", () => {
     const messages = viewer.follow("r1");
     expect((await messages.next()).value).toMatchObject({ type: "input.requested" });
     for (const taskId of ["inner", ROOT_TASK])
-      bus.signal(runTopic({ workspaceId: "default", runId: "r1" }), {
-        delta: { taskId, request: 1, text: "Ref" },
+      bus.signal(deltaTopic({ workspaceId: "default", runId: "r1" }), {
+        taskId,
+        request: 1,
+        text: "Ref",
       });
     expect((await messages.next()).value).toMatchObject({ type: "model.delta", data: { taskId: ROOT_TASK } });
     await append("r1", [finished()]);

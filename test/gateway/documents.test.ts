@@ -76,7 +76,8 @@ it("serves JSON Schemas that compile strictly, and tell real messages from wrong
     expect(accepts.RunInput(wrong)).toBe(false);
   expect(accepts.RunResult(finished().data.result)).toBe(true);
   for (const event of await gateway.client.events("r1")) {
-    expect([accepts.Event(event), accepts.FeedEvent(JSON.parse(cloudEventOf(event)))]).toEqual([true, true]);
+    const published = JSON.parse(cloudEventOf({ ...event, json: JSON.stringify(event.data) }).toString());
+    expect([accepts.Event(event), accepts.FeedEvent(published)]).toEqual([true, true]);
     expect(accepts.Event({ ...event, data: { colour: 1 } })).toBe(false);
   }
 });

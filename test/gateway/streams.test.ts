@@ -2,7 +2,7 @@ import { createParser } from "eventsource-parser";
 import { describe, expect, it, vi } from "vitest";
 import { createClient } from "../../packages/client/src/index.ts";
 import { ROOT_TASK } from "../../packages/contracts/src/index.ts";
-import { runTopic, UnavailableError } from "../../packages/runtime/src/index.ts";
+import { deltaTopic, UnavailableError } from "../../packages/runtime/src/index.ts";
 import { finished, steered } from "./events.fixture.ts";
 import {
   all,
@@ -15,7 +15,7 @@ import {
 } from "./gateway.fixture.ts";
 
 const accept = "text/event-stream";
-const topic = runTopic({ workspaceId: "default", runId: "r1" });
+const topic = deltaTopic({ workspaceId: "default", runId: "r1" });
 const steers = (count) => range(1, count).map(() => steered());
 const seqsOf = (messages) => messages.map(({ seq }) => seq);
 
@@ -81,7 +81,7 @@ describe("a stream", () => {
     read.mockClear();
 
     for (const _ of range(1, 4000))
-      gateway.bus.signal(topic, { delta: { taskId: ROOT_TASK, request: 1, text: "x".repeat(1024) } });
+      gateway.bus.signal(topic, { taskId: ROOT_TASK, request: 1, text: "x".repeat(1024) });
     await new Promise((resolve) => setTimeout(resolve, 20));
     expect(read).not.toHaveBeenCalled();
 

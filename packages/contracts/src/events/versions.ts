@@ -10,6 +10,11 @@ export function currentVersion(type: EventType): number {
   return (UPCASTERS[type]?.length ?? 0) + 1;
 }
 
+/** Whether `upcast` would change it. */
+export function isOutdated({ type, version }: Pick<StoredEvent, "type" | "version">): boolean {
+  return version <= (UPCASTERS[type]?.length ?? 0);
+}
+
 export class NewerEventError extends SuretyError {
   override name = "NewerEventError";
 

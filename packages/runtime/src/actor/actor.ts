@@ -1,13 +1,12 @@
 import { AgentLoadError, event } from "#contracts";
 import { dueWork, type RunState, startsWork, type WorkKind } from "#state";
-import { type Letter, repeat, type Subscription } from "../ports/index.ts";
+import { type Letter, nameOf, repeat, type Subscription } from "../ports/index.ts";
 import { type Decision, NOTHING } from "./decision.ts";
 import { handleFailure } from "./failures.ts";
 import { consumeFairly } from "./fairness.ts";
 import { watchFlights } from "./flights.ts";
 import { patiently } from "./patience.ts";
 import type { Runtime } from "./runtime.ts";
-import { nameOf } from "./signals.ts";
 
 /** Decides one item of work. `subject` is the id of the task, call or lock that it is about. */
 export type Handler = (run: RunState, subject: string) => Decision | Promise<Decision>;

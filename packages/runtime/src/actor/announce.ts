@@ -1,7 +1,7 @@
 import type { EventType, RunEvent } from "#contracts";
 import { dueWork, isItsTurn, REDUCER_VERSION, type RunState } from "#state";
-import type { Bus, Log, Snapshot } from "../ports/index.ts";
-import { INTERRUPT_TOPIC, keyOf } from "./signals.ts";
+import { type Bus, keyOf, type Log, type Snapshot } from "../ports/index.ts";
+import { INTERRUPT_TOPIC } from "./signals.ts";
 
 export type Written = { before: RunState | undefined; after: RunState; events: RunEvent[] };
 

@@ -1,5 +1,4 @@
-import type { Letter } from "../ports/index.ts";
-import { nameOf } from "./signals.ts";
+import { type Letter, nameOf } from "../ports/index.ts";
 
 /** Letters that wait for a slot, in a queue for each workspace. An item of work has one place at most. */
 export class Backlog {
@@ -14,7 +13,7 @@ export class Backlog {
     const queue = this.#queues.get(letter.workspaceId) ?? new Map<string, Letter>();
     this.#queues.set(
       letter.workspaceId,
-      queue.set(`${nameOf(letter)}/${letter.work}`, { ...letter, events: [] }),
+      queue.set(`${nameOf(letter)}/${letter.work}`, { ...letter, events: [], snapshot: undefined }),
     );
   }
 

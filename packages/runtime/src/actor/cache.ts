@@ -1,8 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type RunEvent, type RunKey, type StoredEvent, upcast } from "#contracts";
 import { fold, REDUCER_VERSION, type RunState, rootOf } from "#state";
-import type { Letter, Log } from "../ports/index.ts";
-import { nameOf } from "./signals.ts";
+import { type Letter, type Log, nameOf } from "../ports/index.ts";
 
 type Entry = {
   run: RunState;

@@ -1,8 +1,7 @@
 import { brief, event, messageOf, NewerEventError, type RunKey, SuretyError } from "#contracts";
-import { UnavailableError } from "../ports/index.ts";
+import { keyOf, UnavailableError } from "../ports/index.ts";
 import { NOTHING } from "./decision.ts";
 import type { Runtime } from "./runtime.ts";
-import { keyOf } from "./signals.ts";
 
 const MAX_FAILURES = 5;
 

@@ -1,9 +1,9 @@
 import type { RunKey } from "#contracts";
 import type { RunState } from "#state";
-import { repeat } from "../ports/index.ts";
+import { nameOf, repeat } from "../ports/index.ts";
 import type { Performance } from "./decision.ts";
 import type { Runtime } from "./runtime.ts";
-import { INTERRUPT_TOPIC, nameOf } from "./signals.ts";
+import { INTERRUPT_TOPIC } from "./signals.ts";
 
 type Flight = { claimed: RunState; performance: Performance; controller: AbortController; since: number };
 

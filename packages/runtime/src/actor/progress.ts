@@ -1,22 +1,25 @@
 import type { RunState } from "#state";
+import { nameOf } from "../ports/index.ts";
 import type { Environment } from "./environment.ts";
-import { endTopic, type RunSignal, runTopic } from "./signals.ts";
+import { type EndSignal, endTopic, MOVED_TOPIC } from "./signals.ts";
 
-/** Below what a reader notices, and long enough that a fast run's commits don't each cost a message. */
+/** Below what a reader notices, and long enough that commits don't each cost a message. */
 const GATHER_MS = 20;
+/** A name has at most 257 characters, so a signal stays far from NATS's payload limit. */
+const MAX_NAMES = 1_000;
 
-/** Tells a run's followers that it has moved, and those who wait for it that it has ended. */
+/** Tells followers which runs have moved, and those who wait for a run that it has ended. */
 export function progressSignals({ bus, clock }: Environment): (run: RunState) => void {
-  const moved = new Map<string, RunSignal>();
+  const moved = new Set<string>();
 
   function flush(): void {
-    for (const [topic, signal] of moved) bus.signal(topic, signal);
+    if (moved.size > 0) bus.signal(MOVED_TOPIC, [...moved]);
     moved.clear();
   }
 
   return (run) => {
     if (moved.size === 0) clock.after(GATHER_MS, flush);
-    moved.set(runTopic(run), { seq: run.seq });
-    if (run.result) bus.signal(endTopic(run), { seq: run.seq } satisfies RunSignal);
+    if (moved.add(nameOf(run)).size === MAX_NAMES) flush();
+    if (run.result) bus.signal(endTopic(run), { seq: run.seq } satisfies EndSignal);
   };
 }

@@ -1,13 +1,12 @@
 import { type Artifact, type NewEvent, type RunEvent, type RunKey, SuretyError } from "#contracts";
 import { fold, headOf, place, type RunState } from "#state";
-import type { Commit, CommitResult, Letter } from "../ports/index.ts";
+import { type Commit, type CommitResult, keyOf, type Letter, nameOf } from "../ports/index.ts";
 import { announce, followUp, type Written } from "./announce.ts";
 import { RunCache } from "./cache.ts";
 import type { Decide, Decision } from "./decision.ts";
 import type { Environment } from "./environment.ts";
 import { patiently } from "./patience.ts";
 import { progressSignals } from "./progress.ts";
-import { keyOf, nameOf } from "./signals.ts";
 
 export type Change = { run: RunState; decision: Decision };
 

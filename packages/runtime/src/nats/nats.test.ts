@@ -39,7 +39,7 @@ function getsThrough(nats: Nats, mailbox: ReturnType<typeof reader>, seq: number
 }
 
 const feedOf = (runId: string, seqs: number[]) =>
-  seqs.map((seq) => ({ event: storedEvent(seq, {}, runId), cloudEvent: `${seq}` }));
+  seqs.map((seq) => ({ event: storedEvent(seq, {}, runId), cloudEvent: Buffer.from(`${seq}`) }));
 
 describe("connecting", () => {
   it("waits for a server that is not up yet", async () => {

@@ -18,7 +18,7 @@ export type InputMessage = {
   traceparent?: string;
 };
 
-export type FeedMessage = { event: StoredEvent; cloudEvent: string };
+export type FeedMessage = { event: Omit<StoredEvent, "data">; cloudEvent: Uint8Array };
 
 /** The subjects that other programs use. Unlike the bus it loses nothing, so its methods can fail. */
 export interface PublicSubjects {
@@ -89,7 +89,7 @@ class NatsAdapter implements Nats {
   }
 
   signal(topic: string, data: unknown) {
-    this.#send(subjectOf.signal(topic), JSON.stringify(data ?? null));
+    this.#send(subjectOf.signal(topic), Buffer.from(JSON.stringify(data ?? null)));
   }
 
   listen(topic: string, onSignal: (data: unknown) => void) {

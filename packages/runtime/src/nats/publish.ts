@@ -1,7 +1,7 @@
 import { createInbox, headers, type Msg, type NatsConnection } from "nats";
 import { UnavailableError } from "../ports/log.ts";
 
-export type Outgoing = { subject: string; body: string };
+export type Outgoing = { subject: string; body: Uint8Array | string };
 
 const ACK_TIMEOUT_MS = 3000;
 

@@ -5,7 +5,9 @@ export function token(name: string): string {
   return name.replace(/[^\w@-]/g, (char) => `%${char.charCodeAt(0).toString(16)}`) || "%";
 }
 
-const tokens = (dotted: string) => dotted.split(".").map(token).join(".");
+const NEEDS_NO_ESCAPE = /^[\w@-]+(\.[\w@-]+)*$/;
+const tokens = (dotted: string) =>
+  NEEDS_NO_ESCAPE.test(dotted) ? dotted : dotted.split(".").map(token).join(".");
 
 /** What other programs may use lies under `surety.v1`, so one permission keeps them from the rest. */
 export const PREFIX = {
@@ -18,7 +20,7 @@ export const PREFIX = {
 
 export const subjectOf = {
   rejected: (workspaceId: string) => PREFIX.rejected + token(workspaceId),
-  event: ({ workspaceId, runId, type }: StoredEvent) =>
+  event: ({ workspaceId, runId, type }: Omit<StoredEvent, "data">) =>
     `${PREFIX.events}${token(workspaceId)}.${token(runId)}.${tokens(type)}`,
   mailbox: (mailbox: string) => PREFIX.mailbox + token(mailbox),
   signal: (topic: string) => PREFIX.signal + tokens(topic),

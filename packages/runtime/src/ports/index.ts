@@ -9,6 +9,7 @@ export * from "./bus.ts";
 export * from "./clock.ts";
 export * from "./log.ts";
 export * from "./memories.ts";
+export * from "./run-key.ts";
 export * from "./tenants.ts";
 export * from "./workers.ts";
 

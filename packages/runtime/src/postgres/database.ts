@@ -39,8 +39,8 @@ export type Connection = {
 export type Database = {
   db: Db;
   connect(): Promise<Connection>;
-  /** For statements that run so often that they are worth a name, under which each connection prepares them. */
-  prepared: <Row extends object>(query: pg.QueryConfig) => Promise<Row[]>;
+  /** Past kysely, for what runs at every step. Each connection prepares a statement that has a `name`. */
+  direct: <Row extends object>(query: pg.QueryConfig) => Promise<Row[]>;
   close(): Promise<void>;
 };
 
@@ -110,7 +110,7 @@ export function openDatabase({
   return {
     db: new Kysely({ dialect, plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })] }),
     connect,
-    async prepared<Row extends object>(query: pg.QueryConfig) {
+    async direct<Row extends object>(query: pg.QueryConfig) {
       const connection = await connect();
       try {
         return (await connection.query<Row>(query)).rows;

@@ -1,5 +1,8 @@
 import type { RunKey, StoredEvent } from "#contracts";
 
+/** Its data is the JSON as stored, which the feed passes on without reading it. */
+export type UnparsedEvent = Omit<StoredEvent, "data"> & { json: string };
+
 export type FeedLead = {
   /** Resolves when another process may be leading, and after `release`. */
   lost: Promise<void>;
@@ -11,7 +14,7 @@ export type FeedSource = {
   /** Undefined while another process leads. A leader that freezes is displaced. */
   lead(): Promise<FeedLead | undefined>;
   /** In order within each run, and bounded in bytes. Runs take turns. */
-  unpublished(limit: number): Promise<StoredEvent[]>;
+  unpublished(limit: number): Promise<UnparsedEvent[]>;
   /** Each run is published up to and including `seq`. */
   markPublished(marks: (RunKey & { seq: number })[]): Promise<void>;
   /** Has the matching events published again, and returns how many runs that concerns. `since` is epoch milliseconds. */

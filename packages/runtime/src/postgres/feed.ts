@@ -1,12 +1,25 @@
 import { sql } from "kysely";
-import type { StoredEvent } from "#contracts";
-import type { Db } from "./database.ts";
-import type { FeedSource } from "./feed-source.ts";
+import type { Database, Db } from "./database.ts";
+import type { FeedSource, UnparsedEvent } from "./feed-source.ts";
 import { AT_WORK } from "./head-columns.ts";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 /** How many runs one statement looks at. */
 const RUNS_AT_ONCE = 1_000;
+
+/** The runs take turns, until the bytes are used up. */
+const SHARED_OUT = `
+  select id, workspace_id as "workspaceId", run_id as "runId", seq, version, at, caused_by as "causedBy", type,
+    data::text as json
+  from (
+    select event.*, workspace_id, run_id, seq - published as turn, place, sum(octet_length(data::text))
+      over (order by seq - published, place rows between unbounded preceding and 1 preceding) as bytes_before
+    from rows from (json_to_recordset($1) as (run bigint, published int, share int))
+      with ordinality as due(run, published, share, place),
+      lateral (select workspace_id, run_id from runs where id = due.run offset 0) owner,
+      lateral (select * from events where run = due.run and seq > published order by seq limit share) event
+  ) turns
+  where coalesce(bytes_before, 0) < ${MAX_BYTES} order by turn, place`;
 
 type Backlog = { run: string; published: number; behind: number };
 
@@ -14,23 +27,13 @@ type Backlog = { run: string; published: number; behind: number };
  * Progress has a table of its own, so the relay never waits for a commit, nor a commit for the relay. A commit only
  * raises `runs.unpublished`, which stays up while the run is at work and so costs a step no index entry.
  */
-export function postgresFeed(db: Db): Omit<FeedSource, "lead"> {
+export function postgresFeed({ db, direct }: Database): Omit<FeedSource, "lead"> {
   return {
     async unpublished(limit) {
       await applyRewinds(db);
       const shares = shareOut(await backlogs(db, limit), limit);
       if (shares.length === 0) return [];
-      const { rows } = await sql<StoredEvent>`
-        select id, workspace_id, run_id, seq, version, at, caused_by, type, data from (
-          select event.*, workspace_id, run_id, seq - published as turn, place, sum(octet_length(data::text))
-            over (order by seq - published, place rows between unbounded preceding and 1 preceding) as bytes_before
-          from rows from (json_to_recordset(${JSON.stringify(shares)}) as (run bigint, published int, share int))
-            with ordinality as due(run, published, share, place),
-            lateral (select workspace_id, run_id from runs where id = due.run offset 0) owner,
-            lateral (select * from events where run = due.run and seq > published order by seq limit share) event
-        ) turns
-        where coalesce(bytes_before, 0) < ${MAX_BYTES} order by turn, place`.execute(db);
-      return rows;
+      return direct<UnparsedEvent>({ text: SHARED_OUT, values: [JSON.stringify(shares)] });
     },
 
     async markPublished(marks) {

@@ -88,7 +88,7 @@ export async function openPostgres({
     agents: postgresAgents(db),
     tenants: postgresTenants(db),
     feed: {
-      ...postgresFeed(db),
+      ...postgresFeed(queries),
       async lead() {
         const won = await tryLead(pulses);
         lead = won ?? lead;

@@ -25,7 +25,7 @@ function rowOf({ head, setAside, ...columns }: Stored): RunRow {
 
 export function postgresReads({
   db,
-  prepared,
+  direct,
 }: Database): Pick<Log, "read" | "resume" | "saveSnapshot" | "row" | "list"> {
   const rows = db
     .selectFrom("runs")
@@ -38,7 +38,7 @@ export function postgresReads({
 
   const read: Log["read"] = async ({ workspaceId, runId }, { after = 0, limit = Infinity } = {}) => {
     const values = [workspaceId, runId, Math.min(after, MAX_SEQ), Math.min(after + limit, MAX_SEQ)];
-    const events = await prepared<Omit<StoredEvent, keyof RunKey>>({ name: "events", text: EVENTS, values });
+    const events = await direct<Omit<StoredEvent, keyof RunKey>>({ name: "events", text: EVENTS, values });
     return events.map(({ id, seq, version, at, causedBy, type, data }) => {
       return { id, workspaceId, runId, seq, version, at, causedBy, type, data };
     });
@@ -68,7 +68,7 @@ export function postgresReads({
     },
 
     async row({ workspaceId, runId }) {
-      const [found] = await prepared<Stored>({ name: "row", text: ROW, values: [workspaceId, runId] });
+      const [found] = await direct<Stored>({ name: "row", text: ROW, values: [workspaceId, runId] });
       return found && rowOf(found);
     },
 

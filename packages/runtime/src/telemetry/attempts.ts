@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { RunEvent, RunKey } from "#contracts";
 import { findCall, type RunState } from "#state";
-import { nameOf } from "../actor/index.ts";
+import { nameOf } from "../ports/index.ts";
 
 export type ModelAttempt = {
   start: RunEvent<"model.requested">;

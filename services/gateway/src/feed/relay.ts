@@ -1,4 +1,3 @@
-import type { StoredEvent } from "#contracts";
 import {
   type FeedLead,
   type FeedMessage,
@@ -8,9 +7,9 @@ import {
   type PublicSubjects,
   type Runtime,
   type Subscription,
+  type UnparsedEvent,
 } from "#runtime";
 import { Alarm } from "../alarm.ts";
-import { current } from "../current.ts";
 import { cloudEventOf } from "./cloud-event.ts";
 
 const BATCH = 1000;
@@ -74,12 +73,13 @@ export function startRelay(
   };
 }
 
-function byRun(events: StoredEvent[]): FeedMessage[][] {
+function byRun(events: UnparsedEvent[]): FeedMessage[][] {
   const runs = new Map<string, FeedMessage[]>();
-  for (const event of events.map(current)) {
-    const messages = runs.get(nameOf(event)) ?? [];
+  for (const event of events) {
+    const name = nameOf(event);
+    const messages = runs.get(name) ?? [];
     messages.push({ event, cloudEvent: cloudEventOf(event) });
-    runs.set(nameOf(event), messages);
+    runs.set(name, messages);
   }
   return [...runs.values()];
 }

@@ -15,7 +15,6 @@ import {
   UserView,
   WaitQuery,
 } from "#contracts";
-import { endTopic } from "#runtime";
 import { type RunState, viewOf } from "#state";
 import { checkArtifacts } from "../commands/accept.ts";
 import { cancel, resolveEffect, sendMessage } from "../commands/operate.ts";
@@ -87,7 +86,7 @@ export const runRoutes = [
       const view = wait
         ? await viewAtEnd(
             runtime,
-            watches.open(caller, run, http.req.raw.signal, endTopic(run)),
+            watches.open(caller, run, http.req.raw.signal),
             Math.min(wait, MAX_WAIT_SECONDS) * 1000,
           )
         : await currentView(runtime, await rowOf(runtime, run));

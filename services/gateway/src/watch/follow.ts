@@ -22,15 +22,17 @@ export class Follower {
     this.#runtime = runtime;
     this.#watch = watch;
     let newestRequest = 0;
-    watch.onSignal = (signal) => {
-      if ("delta" in signal) {
-        // A request's first text can overtake the signal of the events that led to it.
-        this.#behind ||= signal.delta.request > newestRequest;
-        newestRequest = Math.max(newestRequest, signal.delta.request);
-        this.#deltas.add(signal.delta);
-      } else this.#behind = true;
+    watch.onMove(() => {
+      this.#behind = true;
       watch.alarm.ring();
-    };
+    });
+    watch.onDelta((delta) => {
+      // A request's first text can overtake the signal of the events that led to it.
+      this.#behind ||= delta.request > newestRequest;
+      newestRequest = Math.max(newestRequest, delta.request);
+      this.#deltas.add(delta);
+      watch.alarm.ring();
+    });
   }
 
   /**

@@ -30,16 +30,15 @@ export async function currentView(runtime: Runtime, row: RunRow): Promise<RunVie
   return { ...view, waiting: [...(view.waiting ?? []), { for: "operator", description }] };
 }
 
-/** The run at its end, or as it is after `ms`. The watch must be on the run's `endTopic`. */
+/** The run at its end, or as it is after `ms`. */
 export async function viewAtEnd(runtime: Runtime, watch: Watch, ms: number): Promise<RunView> {
   const { clock } = runtime;
   const until = clock.now() + ms;
   let endedAtSeq: number | undefined;
-  watch.onSignal = (signal) => {
-    if ("delta" in signal) return;
-    endedAtSeq = signal.seq;
+  watch.onEnd(({ seq }) => {
+    endedAtSeq = seq;
     watch.alarm.ring();
-  };
+  });
   try {
     let row = await rowOf(runtime, watch.run);
     while (row.status !== "finished" && !watch.closed && clock.now() < until) {

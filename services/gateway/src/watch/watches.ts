@@ -1,8 +1,9 @@
-import type { RunKey } from "#contracts";
-import { type RunSignal, type Runtime, runTopic } from "#runtime";
+import type { ModelDelta, RunKey } from "#contracts";
+import { deltaTopic, type EndSignal, endTopic, type Runtime } from "#runtime";
 import { Alarm } from "../alarm.ts";
 import type { Caller } from "../http/callers.ts";
 import { Occupancy } from "../http/limits.ts";
+import { Moves } from "./moves.ts";
 
 /** Signals can be lost, so whoever watches a run also looks at the log this often. */
 export const POLL_MS = 2000;
@@ -12,36 +13,47 @@ export type Watch = {
   readonly alarm: Alarm;
   /** Set once the client has left or the gateway is stopping. */
   closed: boolean;
-  onSignal(signal: RunSignal): void;
+  onMove(hear: () => void): void;
+  onDelta(hear: (delta: ModelDelta) => void): void;
+  onEnd(hear: (end: EndSignal) => void): void;
   close(): void;
 };
 
 /** The requests that stay open to hear from a run. */
 export class Watches {
   readonly #runtime: Runtime;
+  readonly #moves: Moves;
   readonly #occupancy = new Occupancy("waits and streams");
   readonly #open = new Set<Watch>();
   #stopped = false;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
+    this.#moves = new Moves(runtime.bus);
   }
 
-  /** Open it before reading the run: then whatever the read misses, a signal tells. */
-  open(caller: Caller, run: RunKey, clientLeft: AbortSignal, topic = runTopic(run)): Watch {
-    const leave = this.#occupancy.enter(caller.id, caller.limits.openWatches);
-    const stopListening = this.#runtime.bus.listen(topic, (signal) => watch.onSignal(signal as RunSignal));
-    const close = () => {
-      if (!this.#open.delete(watch)) return;
-      watch.closed = true;
-      leave();
-      stopListening();
-      watch.alarm.ring();
+  /** Open it and listen before reading the run: then whatever the read misses, a signal tells. */
+  open(caller: Caller, run: RunKey, clientLeft: AbortSignal): Watch {
+    const { bus, clock } = this.#runtime;
+    const held = [this.#occupancy.enter(caller.id, caller.limits.openWatches)];
+    const hold = (release: () => void) => (watch.closed ? release() : void held.push(release));
+    const watch: Watch = {
+      run,
+      alarm: new Alarm(clock),
+      closed: false,
+      onMove: (hear) => hold(this.#moves.follow(run, hear)),
+      onDelta: (hear) => hold(bus.listen(deltaTopic(run), (delta) => hear(delta as ModelDelta))),
+      onEnd: (hear) => hold(bus.listen(endTopic(run), (end) => hear(end as EndSignal))),
+      close: () => {
+        if (!this.#open.delete(watch)) return;
+        watch.closed = true;
+        for (const release of held) release();
+        watch.alarm.ring();
+      },
     };
-    const watch: Watch = { run, alarm: new Alarm(this.#runtime.clock), closed: false, onSignal() {}, close };
     this.#open.add(watch);
-    if (this.#stopped || clientLeft.aborted) close();
-    else clientLeft.addEventListener("abort", close);
+    if (this.#stopped || clientLeft.aborted) watch.close();
+    else clientLeft.addEventListener("abort", () => watch.close());
     return watch;
   }
 

@@ -1,5 +1,5 @@
 import type { ModelDelta } from "#contracts";
-import { type RunSignal, runTopic } from "#runtime";
+import { deltaTopic } from "#runtime";
 import type { Job } from "../job.ts";
 
 /** Text is gathered for this long, so that a fast model doesn't cost a message a token. */
@@ -10,7 +10,7 @@ export function streamDeltas({ runtime: { bus, clock }, run, task }: Job, reques
   let text = "";
   let callOff: (() => void) | undefined;
   const send = (delta: Pick<ModelDelta, "text" | "reset">) =>
-    bus.signal(runTopic(run), { delta: { taskId: task.id, request, ...delta } } satisfies RunSignal);
+    bus.signal(deltaTopic(run), { taskId: task.id, request, ...delta } satisfies ModelDelta);
 
   function flush(): void {
     callOff?.();

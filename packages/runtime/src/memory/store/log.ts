@@ -1,9 +1,9 @@
 import type { AgentRef, Artifact, StoredEvent } from "#contracts";
-import type { Append, CommitResult, Log, Memory, Snapshot } from "../../ports/index.ts";
+import { type Append, type CommitResult, type Log, type Memory, nameOf, type Snapshot } from "../../ports/index.ts";
 import { endsOf } from "../../store/appends.ts";
 import { firstOfferAt } from "../../store/overdue.ts";
 import { throughJson } from "./json.ts";
-import { matches, nameOf, type Runs } from "./runs.ts";
+import { matches, type Runs } from "./runs.ts";
 import { memorySweep } from "./sweep.ts";
 import { memoryTickets } from "./tickets.ts";
 

@@ -14,7 +14,6 @@ export type StoredRun = {
 /** By `nameOf`, in the order in which they were accepted. */
 export type Runs = Map<string, StoredRun>;
 
-export const nameOf = ({ workspaceId, runId }: RunKey) => `${workspaceId}/${runId}`;
 export const keyOf = ({ row }: StoredRun): RunKey => ({ workspaceId: row.workspaceId, runId: row.runId });
 
 export function matches(row: RunRow, filter: RunFilter): boolean {

@@ -1,6 +1,6 @@
-import type { Log } from "../../ports/index.ts";
+import { type Log, nameOf } from "../../ports/index.ts";
 import { nextOfferAt } from "../../store/overdue.ts";
-import { keyOf, nameOf, type Runs, type StoredRun } from "./runs.ts";
+import { keyOf, type Runs, type StoredRun } from "./runs.ts";
 
 export function memorySweep(
   runs: Runs,

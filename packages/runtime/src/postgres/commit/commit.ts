@@ -25,7 +25,7 @@ export function postgresCommit(database: Database, groups: Database): Log["commi
   async function refusalOf(entries: Entry[]): Promise<CommitResult | undefined> {
     for (const { run } of entries) {
       const values = [run.workspaceId, run.runId, run.after, run.agentId, run.agentVersion];
-      const [row] = await database.prepared<{ refusal: CommitResult | null }>({
+      const [row] = await database.direct<{ refusal: CommitResult | null }>({
         name: "refusal",
         text: REFUSAL,
         values,

@@ -1,5 +1,5 @@
 import type { Artifact } from "#contracts";
-import type { Append } from "../../ports/index.ts";
+import { type Append, nameOf } from "../../ports/index.ts";
 import { endsOf } from "../../store/appends.ts";
 import { pack } from "../artifacts.ts";
 import { headColumns } from "../head-columns.ts";
@@ -11,7 +11,7 @@ export async function entryOf(append: Append, unpacked: Artifact[]) {
   const { workspaceId, runId } = append;
   const { first, last } = endsOf(append);
   /** Joins the rows of one run. Entries take their locks in its order. */
-  const key = `${workspaceId} ${runId}`;
+  const key = nameOf(append);
   const head = headColumns(append.head, last.at);
   const run = Object.assign(head, {
     key,

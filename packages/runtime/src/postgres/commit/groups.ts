@@ -36,7 +36,7 @@ export function groupWriter(database: Database): (entry: Entry) => Promise<boole
   async function write(group: Waiting[]): Promise<void> {
     try {
       const entries = group.map(({ entry }) => entry);
-      const rows = await database.prepared<{ key: string }>(appendStatement(entries, "group"));
+      const rows = await database.direct<{ key: string }>(appendStatement(entries, "group"));
       const stored = new Set(rows.map(({ key }) => key));
       for (const { entry, resolve } of group) resolve(stored.has(entry.key));
     } catch (error) {

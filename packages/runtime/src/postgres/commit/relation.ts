@@ -35,7 +35,12 @@ export class Relation<Row extends Record<keyof Row, Value>> {
 
   values(form: Form, rows: Row[]): Value[] {
     return form === "arrays"
-      ? this.#columns.map(([name, type]) => binaryArray(type, rows.map((row) => row[name])))
+      ? this.#columns.map(([name, type]) =>
+          binaryArray(
+            type,
+            rows.map((row) => row[name]),
+          ),
+        )
       : rows.flatMap((row) => this.#columns.map(([name]) => row[name]));
   }
 }
@@ -48,8 +53,9 @@ function binaryArray(type: Type, values: Value[]): Buffer {
   let at = 0;
   // One dimension, which may hold nulls; the element type; the length; the first index.
   for (const field of [1, 1, oid, values.length, 1]) at = array.writeInt32BE(field, at);
-  for (const [index, value] of values.entries()) {
-    const size = sizes[index] ?? 0;
+  let index = 0;
+  for (const value of values) {
+    const size = sizes[index++] ?? 0;
     at = array.writeInt32BE(value === null ? -1 : size, at);
     if (typeof value === "string") array.write(value, at);
     else if (typeof value === "boolean") array[at] = Number(value);
