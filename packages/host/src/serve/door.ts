@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { isRecord, messageOf, SuretyError } from "#contracts";
+import { isRecord, messageOf, type Problem, SuretyError } from "#contracts";
 
 /** Longer than a load balancer keeps an idle connection, so that it never sends on one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 const CLOSE_GRACE_MS = 5_000;
 const BACKLOG = 4096;
+const PROBE_PATHS = ["/healthz", "/readyz", "/metrics"];
 
 /** The service can replace either as it starts and stops. */
 export type Probes = {
@@ -37,9 +38,11 @@ export async function openDoor(host: string, port: number, probes: Probes): Prom
   let admitted: RequestListener | undefined;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const [path = ""] = (request.url ?? "").split("?", 1);
-    if (admitted && !["/healthz", "/readyz", "/metrics"].includes(path)) return admitted(request, response);
+    const isProbe = PROBE_PATHS.includes(path);
+    if (admitted && !isProbe) return admitted(request, response);
     probe(path).then(
-      ([status, text]) => reply(response, status, text),
+      ([status, text]) =>
+        status === 503 && !isProbe ? putOff(response, text.trim()) : reply(response, status, text),
       () => reply(response, 500, "The probe failed.\n"),
     );
   });
@@ -67,4 +70,18 @@ export async function openDoor(host: string, port: number, probes: Probes): Prom
 
 function reply(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { "content-type": "text/plain; version=0.0.4; charset=utf-8" }).end(text);
+}
+
+/** As the gateway itself would say it, so that its clients know to try again. */
+function putOff(response: ServerResponse, detail: string): void {
+  const problem: Problem = {
+    type: "about:blank",
+    title: "Service Unavailable",
+    status: 503,
+    code: "unavailable",
+    detail,
+  };
+  response
+    .writeHead(problem.status, { "content-type": "application/problem+json", "retry-after": "1" })
+    .end(JSON.stringify(problem));
 }
