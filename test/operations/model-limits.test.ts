@@ -7,12 +7,11 @@ it("holds a model's limit across two planners", async () => {
   const first = hold(say("First."));
   const model = await startScriptedModel(({ user }) => (user === "first" ? first : "Second."));
   onTestFinished(model.close);
-  // The hook runs before each try, so a third shows that the request has been turned away.
-  const tries = { first: 0, second: 0 };
+  const built = new Set();
   const counting = defineMiddleware({
     name: "counting",
     beforeModel(_, { runId }) {
-      tries[runId] += 1;
+      built.add(runId);
     },
   });
   const main = openai({ model: "scripted", baseURL: model.url, limits: { concurrency: 1 } });
@@ -28,12 +27,15 @@ it("holds a model's limit across two planners", async () => {
 
   await client.submit({ runId: "first", request: "first" });
   await first.reached;
-  await client.submit({ runId: "second", request: "second" });
-  await expect.poll(() => tries.second >= 3 || model.requests.length > 1, { timeout: 50_000 }).toBe(true);
+  // The third is built only once the second has left that slot: turned away, or answered.
+  for (const runId of ["second", "third"]) {
+    await client.submit({ runId, request: runId });
+    await expect.poll(() => built.has(runId), { timeout: 25_000 }).toBe(true);
+  }
   const sentMeanwhile = model.requests.length;
   first.release();
 
   expect(sentMeanwhile).toBe(1);
-  const results = await Promise.all([client.wait("first"), client.wait("second")]);
-  expect(results.map(({ outcome }) => outcome)).toEqual(["completed", "completed"]);
+  const results = await Promise.all(["first", "second", "third"].map((runId) => client.wait(runId)));
+  expect(results.map(({ outcome }) => outcome)).toEqual(["completed", "completed", "completed"]);
 });

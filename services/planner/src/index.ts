@@ -3,6 +3,7 @@ import { type Decision, openSecrets, type Runtime, type Subscription, startActor
 import { callOf, type RunState, stopTask, taskOf, type WorkOf } from "#state";
 import { type Job, SetupError } from "./job.ts";
 import { judge } from "./judge/judge.ts";
+import { resuming } from "./model/request.ts";
 import { open } from "./opening/open.ts";
 import { answer } from "./runner/answer.ts";
 import { step } from "./runner/step.ts";
@@ -24,13 +25,14 @@ export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Pr
     }
   }
 
+  const asking = { open: resuming(open), step: resuming(step), judge: resuming(judge) };
   return startActor<WorkOf<"planner">>(runtime, {
     mailboxes: ["planner"],
     slots: options.slots ?? 256,
     handlers: {
-      open: (run) => decide(run, ROOT_TASK, open),
-      step: (run, taskId) => decide(run, taskId, step),
-      judge: (run, taskId) => decide(run, taskId, judge),
+      open: (run) => decide(run, ROOT_TASK, asking.open),
+      step: (run, taskId) => decide(run, taskId, asking.step),
+      judge: (run, taskId) => decide(run, taskId, asking.judge),
       answer(run, callId) {
         const call = callOf(run, callId);
         return decide(run, call.taskId, (job) => answer(job, call));

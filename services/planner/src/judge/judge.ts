@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { brief, type Evidence, estimateTokens, event, type Verdict } from "#contracts";
 import { type Decision, textArtifact } from "#runtime";
-import { clausesOf, describeCheck } from "#state";
+import { clausesOf, describeCheck, type RunState, taskOf } from "#state";
 import { requestFor } from "../context/briefing.ts";
 import { paragraphs, quote } from "../context/quote.ts";
 import { clipToTokens } from "../context/tokens.ts";
@@ -53,18 +53,18 @@ export async function judge(job: Job): Promise<Decision> {
   );
 
   const dossier = textArtifact(text);
-  const uri = `judgement:${task.id}/${run.counts.requests + 1}`;
-  const evidence: Evidence = {
+  const evidenceIn = (now: RunState): Evidence => ({
     kind: "judgement",
-    uri,
+    uri: `judgement:${task.id}/${taskOf(now, task.id).request?.request}`,
     summary: "All that the judge saw",
     artifact: dossier.ref,
-  };
+  });
   const output = Verdicts.refine(
     ({ verdicts }) => clauses.every(({ id }) => verdicts.some((verdict) => verdict.id === id)),
     "a statement has no verdict",
   );
-  const decision = await askForJson(job, { purpose: "judge", system: JUDGE, text, output }, ({ verdicts }) =>
+  const artifacts = [dossier];
+  return askForJson(job, { purpose: "judge", system: JUDGE, text, output, artifacts }, ({ verdicts }, now) =>
     given(
       (clauseId) => {
         const own = verdicts.filter(({ id }) => id === clauseId);
@@ -73,8 +73,7 @@ export async function judge(job: Job): Promise<Decision> {
           detail: brief(own.map(({ reason }) => reason).join(" "), 500),
         };
       },
-      [evidence],
+      [evidenceIn(now)],
     ),
   );
-  return { ...decision, artifacts: [...(decision.artifacts ?? []), dossier] };
 }

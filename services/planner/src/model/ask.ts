@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import {
+  type Artifact,
   describeIssues,
   estimateTokens,
   type ModelReply,
@@ -16,7 +17,8 @@ import { modelFor } from "./choice.ts";
 import type { Reading, Request } from "./exchange.ts";
 import { requestModel } from "./request.ts";
 
-export type Question = { purpose: RequestPurpose; system: string; text: string };
+/** `artifacts` are stored with the request. */
+export type Question = { purpose: RequestPurpose; system: string; text: string; artifacts?: Artifact[] };
 
 /** A request that stands alone: one question, no tools and no history. */
 export async function ask(
@@ -24,7 +26,7 @@ export async function ask(
   question: Question & { output?: z.ZodType },
   read: Request["read"],
 ): Promise<Decision> {
-  const { purpose, system, text, output } = question;
+  const { purpose, system, text, output, artifacts = [] } = question;
   const model = modelFor(job, purpose);
   const prompt = {
     system,
@@ -38,7 +40,11 @@ export async function ask(
     instructions: estimateTokens(system + JSON.stringify(prompt.output ?? "")),
     [purpose]: estimateTokens(text),
   };
-  const context = { prompt, manifest: { preamble: stored.ref.sha256, included }, artifacts: [stored] };
+  const context = {
+    prompt,
+    manifest: { preamble: stored.ref.sha256, included },
+    artifacts: [stored, ...artifacts],
+  };
   return requestModel(job, {
     ...(await applyMiddleware(job, preamble, context)),
     purpose,

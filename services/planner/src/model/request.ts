@@ -7,6 +7,16 @@ import type { Job } from "../job.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
 import { type Reservation, reserve } from "./reserve.ts";
+import { isWaiting, keepWaiting, takeWaiting } from "./waiting.ts";
+
+/** Tries the task's waiting request again, if it has one, and spares `decide` building it anew. */
+export function resuming(decide: (job: Job) => Promise<Decision>): (job: Job) => Promise<Decision> {
+  async function resume(job: Job) {
+    const request = await takeWaiting(job);
+    return request ? requestModel(job, request) : decide(job);
+  }
+  return (job) => (isWaiting(job) ? resume(job) : decide(job));
+}
 
 /** Claims a model request, if the budget and the model's limits allow one now. */
 export async function requestModel(job: Job, request: Request): Promise<Decision> {
@@ -17,10 +27,10 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
   if ("events" in reservation) return reservation;
 
   const { maxOutputTokens, reserved } = reservation;
-  const body = encodeRequest(model.encoding, { ...prompt, maxOutputTokens });
   const permit = await permitFor(job, request, inputTokens + (maxOutputTokens ?? 0));
-  if ("retryInMs" in permit) return { events: [], retryInMs: permit.retryInMs };
+  if ("retryInMs" in permit) return wait(job, request, permit.retryInMs);
 
+  const body = encodeRequest(model.encoding, { ...prompt, maxOutputTokens });
   const number = run.counts.requests + 1;
   const requested = event("model.requested", {
     taskId: task.id,
@@ -58,18 +68,21 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
 }
 
 /** What others have only reserved may come back, so that is a reason to wait and not to stop. */
-function reserveFor(
-  { run, task }: Job,
-  { purpose, model, prompt }: Request,
-  tokens: number,
-): Reservation | Decision {
+function reserveFor(job: Job, request: Request, tokens: number): Reservation | Decision {
+  const { run, task } = job;
+  const { purpose, model, prompt } = request;
   const within = (budget: Parameters<typeof reserve>[0]) =>
     reserve(budget, model, tokens, prompt.maxOutputTokens);
   const now = within(purpose === "judge" ? {} : available(run, task));
   if (typeof now !== "string") return now;
   const limit = within(unspent(run, task));
   if (typeof limit === "string") return { events: [stopForBudget(run, task, limit)] };
-  return { events: [], retryInMs: RESERVED_RETRY_MS };
+  return wait(job, request, RESERVED_RETRY_MS);
+}
+
+function wait(job: Job, request: Request, retryInMs: number): Decision {
+  keepWaiting(job, request);
+  return { events: [], retryInMs };
 }
 
 type Permit = { release(tokensUsed?: number): Promise<void> } | { retryInMs: number };
