@@ -4,6 +4,7 @@ import { getMimeType } from "hono/utils/mime";
 import { ulid } from "ulid";
 import {
   type Clause,
+  isPlainText,
   MAX_ARTIFACT_BYTES,
   parseDocument,
   parseUserData,
@@ -79,7 +80,8 @@ function readAttachment(path: string): Attachment {
   const content = readNamedFile(path, MAX_ARTIFACT_BYTES);
   const byName = getMimeType(path.toLowerCase());
   // The content decides first: by its name, TypeScript would be a video.
-  const isText = isUtf8(content) && !content.includes(0) && byName !== "application/pdf";
-  const mediaType = isText ? "text/plain; charset=utf-8" : (byName ?? "application/octet-stream");
+  const isText = isPlainText(content) && byName !== "application/pdf";
+  const textType = isUtf8(content) ? "text/plain; charset=utf-8" : "text/plain";
+  const mediaType = isText ? textType : (byName ?? "application/octet-stream");
   return { content, mediaType, name: basename(path) };
 }

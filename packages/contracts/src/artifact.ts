@@ -30,6 +30,15 @@ export function artifactsOf(blocks: readonly MessageBlock[]): ArtifactRef[] {
   return blocks.flatMap((block) => (block.type === "artifact" ? [block.artifact] : []));
 }
 
+/** The files that came with a run's input, each once. */
+export function attachmentsOf(input: {
+  request: readonly MessageBlock[];
+  attachments?: readonly ArtifactRef[];
+}): ArtifactRef[] {
+  const all = [...artifactsOf(input.request), ...(input.attachments ?? [])];
+  return [...new Map(all.map((ref) => [ref.sha256, ref])).values()];
+}
+
 /** Proof that stays put: `uri` says what was seen, and the artifact holds it under its hash. */
 export const Evidence = z.strictObject({
   kind: z.enum([

@@ -2,6 +2,7 @@ export * from "./agent.ts";
 export * from "./api.ts";
 export * from "./artifact.ts";
 export * from "./budget.ts";
+export * from "./charset.ts";
 export * from "./config.ts";
 export * from "./contract.ts";
 export * from "./document.ts";

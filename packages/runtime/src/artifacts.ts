@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Artifact, clip, RUNTIME_TOOLS, SuretyError } from "#contracts";
+import { type Artifact, charsetOf, clip, RUNTIME_TOOLS, SuretyError } from "#contracts";
 import type { Artifacts } from "./ports/index.ts";
 
 export function sha256(content: string | Uint8Array): string {
@@ -18,16 +18,34 @@ export function jsonArtifact(data: unknown): Artifact {
   return artifactOf(JSON.stringify(data), { mediaType: "application/json" });
 }
 
+async function findArtifact(artifacts: Artifacts, workspaceId: string, sha: string): Promise<Artifact> {
+  const artifact = await artifacts.get(workspaceId, sha);
+  if (!artifact) throw new SuretyError("unknown_artifact", `There is no artifact ${sha} in this workspace.`);
+  return artifact;
+}
+
 export async function readArtifact(
   artifacts: Artifacts,
   workspaceId: string,
   sha: string,
 ): Promise<Uint8Array> {
-  const artifact = await artifacts.get(workspaceId, sha);
-  if (!artifact) throw new SuretyError("unknown_artifact", `There is no artifact ${sha} in this workspace.`);
-  return artifact.content;
+  return (await findArtifact(artifacts, workspaceId, sha)).content;
 }
 
+/** A text from outside, in whatever encoding. The store knows only the media type that it first came with. */
+export async function readForeignText(
+  artifacts: Artifacts,
+  workspaceId: string,
+  { sha256, mediaType }: { sha256: string; mediaType?: string },
+): Promise<string> {
+  const { ref, content } = await findArtifact(artifacts, workspaceId, sha256);
+  const charset = charsetOf(content, mediaType ?? ref.mediaType);
+  if (charset === "utf-8") return new TextDecoder().decode(content);
+  // Node 20's own decoder gets Windows-1252 wrong.
+  return (await import("@exodus/bytes/encoding.js")).legacyHookDecode(content, charset);
+}
+
+/** A text that Surety wrote, which is UTF-8. */
 export async function readText(artifacts: Artifacts, workspaceId: string, sha: string): Promise<string> {
   return new TextDecoder().decode(await readArtifact(artifacts, workspaceId, sha));
 }

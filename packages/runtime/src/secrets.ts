@@ -1,62 +1,103 @@
-import { type Secret, SuretyError } from "#contracts";
+import { charsetOf, type Secret, SuretyError } from "#contracts";
 
 /** Masking anything shorter would mangle ordinary text, and show by its gaps what the secret is. */
 const SHORTEST_MASKED = 6;
+/** Of one secret in one workspace. A function may give a new value each time. */
+const REMEMBERED_VALUES = 16;
 
 export type Secrets = {
   get(name: string, workspaceId: string): string;
   /** Replaces every secret that this process knows, also as JSON, a URL or Base64 would spell it. */
   mask(text: string): string;
-  maskBytes(content: Uint8Array): Uint8Array;
+  maskBytes(content: Uint8Array, mediaType?: string): Uint8Array;
+  /** The same secrets for one call. It masks whatever it gave out, however often that has changed since. */
+  forCall(): Secrets;
 };
 
-export function openSecrets(declared: Record<string, Secret> = {}): Secrets {
-  const labels = new Map<string, string>();
+type Mask = [form: string, label: string];
 
-  function resolve(name: string, secret: Secret, workspaceId: string): string | undefined {
-    const value =
-      typeof secret === "function"
-        ? secret(workspaceId)
-        : typeof secret === "string"
-          ? secret
-          : process.env[secret.env];
-    if (value && value.length >= SHORTEST_MASKED) {
-      const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
-      for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value), base64]) {
-        labels.set(form, `[secret ${name}]`);
-      }
-    }
-    return value;
+export function openSecrets(declared: Record<string, Secret> = {}): Secrets {
+  /** By secret and workspace, the masks of each value. The value that was given last is last. */
+  const recent = new Map<string, Map<string, Mask[]>>();
+  let sorted: Mask[] | undefined;
+
+  function resolve(name: string, secret: Secret, workspaceId: string): { value?: string; masks: Mask[] } {
+    const isFunction = typeof secret === "function";
+    const value = isFunction
+      ? secret(workspaceId)
+      : typeof secret === "string"
+        ? secret
+        : process.env[secret.env];
+    if (!value || value.length < SHORTEST_MASKED) return { value, masks: [] };
+    const key = JSON.stringify([name, isFunction && workspaceId]);
+    const values = recent.get(key) ?? new Map<string, Mask[]>();
+    const masks = values.get(value) ?? masksOf(name, value);
+    if (!values.delete(value)) sorted = undefined;
+    recent.set(key, values.set(value, masks));
+    const [oldest = ""] = values.keys();
+    if (values.size > REMEMBERED_VALUES) values.delete(oldest);
+    return { value, masks };
   }
 
-  /** The longest goes first, or a secret inside another would leave the rest of that one showing. */
-  function replaceIn(text: string, spell: (form: string) => string): string {
-    const longestFirst = [...labels].sort(([a], [b]) => b.length - a.length);
-    return longestFirst.reduce(
-      (masked, [form, label]) => masked.replaceAll(spell(form), () => spell(label)),
-      text,
-    );
+  function known(): Mask[] {
+    return (sorted ??= longestFirst([...recent.values()].flatMap((values) => [...values.values()].flat())));
+  }
+
+  function view(given?: Set<Mask>): Secrets {
+    const all = () => (given?.size ? longestFirst([...known(), ...given]) : known());
+    return {
+      get(name, workspaceId) {
+        const secret = Object.hasOwn(declared, name) ? declared[name] : undefined;
+        const found = secret ? resolve(name, secret, workspaceId) : undefined;
+        for (const mask of found?.masks ?? []) given?.add(mask);
+        if (found?.value) return found.value;
+        throw new SuretyError(
+          "missing_secret",
+          `The secret "${name}" has no value here. Set it in the config's secrets.`,
+        );
+      },
+      mask: (text) => replaceIn(text, all()),
+      maskBytes: (content, mediaType) => replaceInBytes(content, all(), mediaType),
+      forCall: () => view(new Set()),
+    };
   }
 
   // What can be known without running user code is masked from the start: a tool may come across it unasked.
   for (const [name, secret] of Object.entries(declared))
     if (typeof secret !== "function") resolve(name, secret, "");
+  return view();
+}
 
-  return {
-    get(name, workspaceId) {
-      const secret = Object.hasOwn(declared, name) ? declared[name] : undefined;
-      const value = secret && resolve(name, secret, workspaceId);
-      if (value) return value;
-      throw new SuretyError(
-        "missing_secret",
-        `The secret "${name}" has no value here. Set it in the config's secrets.`,
-      );
-    },
-    mask: (text) => replaceIn(text, (form) => form),
-    maskBytes(content) {
-      if (labels.size === 0) return content;
-      const asBytes = (form: string) => Buffer.from(form).toString("latin1");
-      return Buffer.from(replaceIn(Buffer.from(content).toString("latin1"), asBytes), "latin1");
-    },
-  };
+function masksOf(name: string, value: string): Mask[] {
+  const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
+  const forms = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value), base64];
+  return forms.map((form) => [form, `[secret ${name}]`]);
+}
+
+/** The longest goes first, or a secret inside another would leave the rest of that one showing. */
+function longestFirst(masks: Mask[]): Mask[] {
+  return [...new Map(masks)].sort(([a], [b]) => b.length - a.length);
+}
+
+function replaceIn(text: string, masks: Mask[]): string {
+  return masks.reduce((masked, [form, label]) => masked.replaceAll(form, () => label), text);
+}
+
+const ENCODERS: Record<string, (text: string) => Buffer> = {
+  "utf-16le": (text) => Buffer.from(text, "utf16le"),
+  "utf-16be": (text) => Buffer.from(text, "utf16le").swap16(),
+  "windows-1252": (text) => Buffer.from(text, "latin1"),
+};
+
+/** In UTF-8, and in the encoding that a model would be shown these bytes in. */
+function replaceInBytes(content: Uint8Array, masks: Mask[], mediaType?: string): Uint8Array {
+  if (masks.length === 0) return content;
+  const encoders = [
+    (text: string) => Buffer.from(text),
+    ENCODERS[charsetOf(content, mediaType)] ?? [],
+  ].flat();
+  const spelled = encoders.flatMap((encode) =>
+    masks.map(([form, label]): Mask => [encode(form).toString("latin1"), encode(label).toString("latin1")]),
+  );
+  return Buffer.from(replaceIn(Buffer.from(content).toString("latin1"), spelled), "latin1");
 }

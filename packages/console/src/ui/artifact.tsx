@@ -1,5 +1,12 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type ArtifactRef, artifactsOf, type Evidence, type MessageBlock, textOf } from "#contracts";
+import {
+  type ArtifactRef,
+  artifactsOf,
+  charsetOf,
+  type Evidence,
+  type MessageBlock,
+  textOf,
+} from "#contracts";
 import { useSession } from "../shell/session.ts";
 import { indented, legible, size } from "./format.ts";
 import { useLoad } from "./load.ts";
@@ -35,8 +42,10 @@ function Picture({ bytes, artifact }: { bytes: Uint8Array; artifact: ArtifactRef
 function Preview({ bytes, artifact }: { bytes: Uint8Array; artifact: ArtifactRef }) {
   const { mediaType } = artifact;
   const text = useMemo(() => {
-    if (PICTURE.test(mediaType) || bytes.subarray(0, 8000).includes(0)) return undefined;
-    const decoded = new TextDecoder().decode(bytes);
+    if (PICTURE.test(mediaType)) return undefined;
+    const decoder = new TextDecoder(charsetOf(bytes, mediaType));
+    if (decoder.decode(bytes.subarray(0, 8000)).includes("\0")) return undefined;
+    const decoded = decoder.decode(bytes);
     return mediaType.includes("json") ? indented(decoded) : decoded;
   }, [bytes]);
   if (PICTURE.test(mediaType)) return <Picture bytes={bytes} artifact={artifact} />;

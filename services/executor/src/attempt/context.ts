@@ -45,11 +45,21 @@ export function toolContext(
     folder,
     secret: (name) => secrets.get(name, run.workspaceId),
     store(content, about) {
-      const masked = typeof content === "string" ? secrets.mask(content) : secrets.maskBytes(content);
-      const artifact = artifactOf(masked, about);
+      const artifact =
+        typeof content === "string"
+          ? artifactOf(secrets.mask(content), inUtf8(about))
+          : artifactOf(secrets.maskBytes(content, about.mediaType), about);
       artifacts.push(artifact);
       return artifact.ref;
     },
   };
   return { context, artifacts };
+}
+
+/** A string is kept as UTF-8, whatever encoding it was read from. */
+function inUtf8<About extends { mediaType: string }>(about: About): About {
+  const charset = /(?<=charset=)(?!utf-8)[^;]+/i;
+  return charset.test(about.mediaType)
+    ? { ...about, mediaType: about.mediaType.replace(charset, "utf-8") }
+    : about;
 }

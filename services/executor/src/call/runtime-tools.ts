@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   type Agent,
+  attachmentsOf,
   CONFIRM,
   defineTool,
   LOAD_SKILL,
@@ -10,7 +11,7 @@ import {
   toolOutput,
   wholeCharacters,
 } from "#contracts";
-import { readText } from "#runtime";
+import { readForeignText } from "#runtime";
 import type { RunState } from "#state";
 import { roomFor } from "../attempt/observation.ts";
 import type { Executor } from "../executor.ts";
@@ -36,7 +37,12 @@ function readOutput({ runtime }: Executor, run: RunState, agent: Agent): Tool {
     ...READ_OUTPUT,
     effect: "read",
     async run({ ref, offset = 0 }) {
-      const text = await readText(runtime.store.artifacts, run.workspaceId, ref);
+      const attached = attachmentsOf(run.input).find(({ sha256 }) => sha256 === ref);
+      const text = await readForeignText(
+        runtime.store.artifacts,
+        run.workspaceId,
+        attached ?? { sha256: ref },
+      );
       const rest = text.slice(offset);
       const page = wholeCharacters(rest.slice(0, roomFor(rest, agent) - 200));
       const end = offset + page.length;

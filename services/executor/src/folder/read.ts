@@ -1,6 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, wholeCharacters } from "#contracts";
+import {
+  type ArtifactRef,
+  isPlainText,
+  MAX_ARTIFACT_BYTES,
+  type ToolContext,
+  wholeCharacters,
+} from "#contracts";
 import { readInFolder, resolveInFolder } from "#tools";
 import { unless } from "./error-codes.ts";
 
@@ -23,7 +28,7 @@ export function readIfPossible(path: string, context: ToolContext): Promise<File
 
 export function storeFile(path: string, bytes: Buffer, context: ToolContext): ArtifactRef {
   return context.store(bytes, {
-    mediaType: isUtf8(bytes) && !bytes.includes(0) ? "text/plain" : "application/octet-stream",
+    mediaType: isPlainText(bytes) ? "text/plain" : "application/octet-stream",
     name: wholeCharacters(path.slice(-MAX_NAME_CHARS)).replace(/[\p{Cc}\p{Cs}]/gu, "?"),
   });
 }

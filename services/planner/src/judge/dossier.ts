@@ -1,5 +1,5 @@
 import { brief, type Evidence, estimateTokens, INSPECT, RUNTIME_TOOLS, type ToolResult } from "#contracts";
-import { readText } from "#runtime";
+import { readForeignText } from "#runtime";
 import { isOwnWork } from "#state";
 import { isText } from "../context/attachments.ts";
 import { paragraphs, quote } from "../context/quote.ts";
@@ -70,9 +70,9 @@ async function textOf({ runtime, run }: Job, { result, isHearsay }: Exhibit): Pr
   const readable = (result.evidence ?? []).filter(({ artifact }) => isText(artifact));
   const distinct = new Map<string, Evidence>(readable.map((item) => [item.artifact.sha256, item]));
   if (distinct.size === 0) return isHearsay ? "" : result.observation;
-  const texts = [...distinct].map(
-    async ([sha256, { uri }]) =>
-      `${uri}\n${await readText(runtime.store.artifacts, run.workspaceId, sha256)}`,
+  const texts = [...distinct.values()].map(
+    async ({ uri, artifact }) =>
+      `${uri}\n${await readForeignText(runtime.store.artifacts, run.workspaceId, artifact)}`,
   );
   return paragraphs(...(await Promise.all(texts)));
 }

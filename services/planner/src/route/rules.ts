@@ -1,6 +1,14 @@
-import { type Agent, type EventData, estimateTokens, type Model, type Route, textOf } from "#contracts";
+import {
+  type Agent,
+  attachmentsOf,
+  type EventData,
+  estimateTokens,
+  type Model,
+  type Route,
+  textOf,
+} from "#contracts";
 import type { RunState } from "#state";
-import { attachmentsOf, isImage, isText } from "../context/attachments.ts";
+import { isImage, isText } from "../context/attachments.ts";
 import { inputRoom } from "../model/choice.ts";
 import { plansBy } from "./taken.ts";
 
@@ -49,7 +57,7 @@ export function taking(agent: Agent, route: Route, by: RouteDecision["by"], reas
 function traitsOf(run: RunState, now: number): Traits {
   const { request, deadline = Infinity, budget } = run.input;
   const text = textOf(request);
-  const attachments = attachmentsOf(run);
+  const attachments = attachmentsOf(run.input);
   const attachedBytes = attachments.filter(isText).reduce((total, { bytes }) => total + bytes, 0);
   return {
     text,
