@@ -92,6 +92,8 @@ export type ToolDefinition<Args> = {
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
   /** Looks, independently of `run`, whether the effect is really there. */
   verify?(args: Args, output: unknown, context: ToolContext): Awaitable<boolean>;
+  /** Lets go of what the tool holds open, when its runner or executor stops. Another may use it afterwards. */
+  close?(): Awaitable<unknown>;
 };
 
 /** A definition with its defaults filled in. Its functions take arguments that `input` has parsed. */
@@ -110,6 +112,7 @@ export interface Tool<Args = unknown> {
   run(args: Args, context: ToolContext): unknown;
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
   verify?(args: Args, output: unknown, context: ToolContext): Awaitable<boolean>;
+  close?(): Awaitable<unknown>;
 }
 
 export const DEFAULT_TOOL_TIMEOUT_MS = 60_000;
@@ -140,6 +143,7 @@ const Settings = z.strictObject({
   run: Callback,
   reconcile: Callback.optional(),
   verify: Callback.optional(),
+  close: Callback.optional(),
 });
 
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {

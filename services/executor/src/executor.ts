@@ -1,12 +1,14 @@
 import type { Tool, Workspace } from "#contracts";
 import type { Runtime, Secrets } from "#runtime";
 import type { Folders } from "./folder/index.ts";
+import type { OpenTools } from "./open-tools.ts";
 
 /** What every stage of a call can draw on. */
 export type Executor = {
   runtime: Runtime;
   /** The config's tools, granted to the agent or not. */
   tools: readonly Tool[];
+  open: OpenTools;
   secrets: Secrets;
   workspaces: Record<string, Workspace>;
   folders: Folders;

@@ -4,6 +4,7 @@ import { executorMailbox, type WorkOf } from "#state";
 import { decideCall } from "./call/decide.ts";
 import type { Executor } from "./executor.ts";
 import type { Folders } from "./folder/index.ts";
+import { openTools } from "./open-tools.ts";
 
 export { type Folders, openFolders } from "./folder/index.ts";
 
@@ -29,13 +30,15 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
     return volume;
   }
   const secrets = openSecrets(options.secrets);
-  const executor: Executor = { runtime, tools, secrets, workspaces, folders, hidden, volumeOf };
+  const open = openTools(runtime);
+  const executor: Executor = { runtime, tools, open, secrets, workspaces, folders, hidden, volumeOf };
 
   const actor = await startActor<WorkOf<"executor">>(runtime, {
     mailboxes: pools.map(executorMailbox),
     slots,
-    handlers: { call: (run, callId) => decideCall(executor, run, callId) },
+    handlers: { call: (run, callId) => decideCall({ ...executor, secrets: secrets.forCall() }, run, callId) },
   });
+  for (const tool of tools) open.hold(tool);
 
   const isFinished = async (run: RunKey) =>
     ((await runtime.store.log.row(run))?.status ?? "finished") === "finished";
@@ -47,6 +50,7 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
   return {
     async stop() {
       await Promise.all([actor.stop(), janitor.stop()]);
+      await open.close();
     },
   };
 }

@@ -102,6 +102,16 @@ it("closes a page that is idle", async () => {
     .toMatch(/No page is open/);
 });
 
+it("closes its pages with the tool, and can open one again", async () => {
+  const { url, host } = await html(() => "hello");
+  const tools = chromium({ allowHosts: [host] });
+  const { call } = visitor(tools);
+  await call("browser_open", { url });
+  await tools[0]?.close?.();
+  await expect(call("browser_read", {})).rejects.toThrow(/No page is open/);
+  expect((await call("browser_open", { url })).text).toContain("hello");
+});
+
 it("says so when Chromium is missing", async () => {
   const { url, host } = await html(() => "");
   const { call } = visitor(browser({ allowHosts: [host], executablePath: "/nowhere/chromium" }));

@@ -35,7 +35,11 @@ export function browser(options: BrowserOptions): Tool[] {
   const settings = parseUserData(BrowserOptions, options, "options of browser()");
   const { allowHosts, timeoutMs: timeout = DEFAULT_STEP_MS, idleMs = DEFAULT_IDLE_MS } = settings;
   const visits = new Visits((dir) => launchChromium(settings, dir), idleMs);
-  const shared = { pool: settings.pool, timeoutMs: STEPS_IN_A_CALL * timeout + TIMEOUT_MARGIN_MS };
+  const shared = {
+    pool: settings.pool,
+    timeoutMs: STEPS_IN_A_CALL * timeout + TIMEOUT_MARGIN_MS,
+    close: () => visits.close(),
+  };
   const onPage = <Result>(context: ToolContext, create: boolean, act: (page: Page) => Promise<Result>) =>
     visits
       .use(context, { create }, (page) => {

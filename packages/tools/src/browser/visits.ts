@@ -34,7 +34,7 @@ export class Visits {
     const visit = this.#visits.get(key) ?? (create ? this.#begin(key, dir) : undefined);
     if (!visit) throw pageLost();
     // Closing is the one way to stop whatever the page is doing.
-    const end = () => this.#end(key, visit);
+    const end = () => void this.#end(key, visit);
     signal.addEventListener("abort", end);
     clearTimeout(visit.idle);
     visit.calls++;
@@ -53,18 +53,22 @@ export class Visits {
     }
   }
 
+  async close(): Promise<void> {
+    await Promise.all([...this.#visits].map(([key, visit]) => this.#end(key, visit)));
+  }
+
   #begin(key: string, dir: string): Visit {
     const spare = [...this.#visits].find(([, other]) => other.calls === 0);
     if (this.#visits.size >= MAX_RUNS) {
       if (!spare)
         throw new SuretyError("busy", `The browser is serving ${MAX_RUNS} runs; try again shortly.`);
-      this.#end(...spare);
+      void this.#end(...spare);
     }
     this.#browser ??= this.#launch(dir);
     const context = this.#browser.then((browser) => browser.newContext({ acceptDownloads: false }));
     const visit: Visit = { context, turn: Promise.resolve(), calls: 0 };
     this.#visits.set(key, visit);
-    const end = () => this.#end(key, visit);
+    const end = () => void this.#end(key, visit);
     context.then((opened) => {
       opened.on("close", end);
       opened.on("page", (page) => page.on("crash", end));
@@ -72,14 +76,15 @@ export class Visits {
     return visit;
   }
 
-  #end(key: string, visit: Visit) {
+  async #end(key: string, visit: Visit) {
     if (this.#visits.get(key) !== visit) return;
     this.#visits.delete(key);
     clearTimeout(visit.idle);
     const last = this.#visits.size === 0;
-    // What fails to close has crashed or never started.
-    (last ? this.#browser : visit.context)?.then((open) => open.close()).catch(() => undefined);
+    const opening = last ? this.#browser : visit.context;
     if (last) this.#browser = undefined;
+    // What fails to close has crashed or never started.
+    await opening?.then((open) => open.close()).catch(() => undefined);
   }
 }
 

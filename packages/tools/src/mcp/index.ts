@@ -73,6 +73,11 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
 
   // A server may keep state for its client, and workspaces must not share that.
   const links = new Map<string, InstanceType<typeof Link>>();
+  function close() {
+    const closing = [...links.values()].map((link) => link.close());
+    links.clear();
+    return Promise.all(closing);
+  }
   const effectOf = new Map(Object.entries(effects));
   return tools
     .filter(({ name }) => only?.includes(name) ?? true)
@@ -90,6 +95,7 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
         approval: Array.isArray(approval) ? approval.includes(name) : approval && effect !== "read",
         pool,
         timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS,
+        close,
         run(args, context) {
           const { workspaceId, signal, idempotencyKey } = context;
           const link = links.get(workspaceId) ?? new Link(server, idleMs);

@@ -4,7 +4,7 @@ import { connect, isAlive, type Server } from "./connect.ts";
 /** A connection that is made on demand, made again when it is lost, and closed when idle. */
 export class Link {
   readonly #server: Server;
-  readonly #idleMs: number;
+  #idleMs: number;
   #client?: Client;
   #readying?: Promise<Client>;
   #calls = 0;
@@ -26,14 +26,22 @@ export class Link {
       });
       return await send(await this.#readying);
     } finally {
-      if (--this.#calls === 0) this.#idle = setTimeout(() => this.#drop(this.#client), this.#idleMs).unref();
+      if (--this.#calls === 0)
+        this.#idle = setTimeout(() => void this.#drop(this.#client), this.#idleMs).unref();
     }
+  }
+
+  /** Ends the connection, or has the last call that is under way end it. */
+  async close(): Promise<void> {
+    this.#idleMs = 0;
+    clearTimeout(this.#idle);
+    if (this.#calls === 0) await this.#drop(this.#client);
   }
 
   async #ready(busy: boolean): Promise<Client> {
     const known = this.#client;
     if (known?.transport && (busy || (await isAlive(known)))) return known;
-    this.#drop(known);
+    void this.#drop(known);
     const client = await connect(this.#server);
     if ("url" in this.#server) this.#watch(client);
     this.#client = client;
@@ -48,13 +56,13 @@ export class Link {
       checking = true;
       void isAlive(client).then((alive) => {
         checking = !alive;
-        if (!alive) this.#drop(client);
+        if (!alive) void this.#drop(client);
       });
     };
   }
 
-  #drop(client: Client | undefined) {
+  async #drop(client: Client | undefined) {
     if (this.#client === client) this.#client = undefined;
-    client?.close().catch(() => undefined);
+    await client?.close().catch(() => undefined);
   }
 }

@@ -7,7 +7,7 @@ export function resultOf({ content, structuredContent, isError }: CallToolResult
   const keep = (base64: string, type: string | undefined) => {
     const mediaType = MediaType.safeParse(type).data ?? "application/octet-stream";
     const artifact = context.store(Buffer.from(base64, "base64"), { mediaType });
-    const summary = `${mediaType}, ${artifact.bytes} bytes`;
+    const summary = `${artifact.mediaType}, ${artifact.bytes} bytes`;
     evidence.push({
       kind: "result",
       uri: `result:${context.callId}#${evidence.length + 1}`,

@@ -2,6 +2,7 @@ import { type Artifact, brief, event, type FolderRules, messageOf, type ToolResu
 import { type Decide, type Decision, NOTHING, type Performance } from "#runtime";
 import { backoffMs, findCall, finishCall, isInDoubt, type RunState } from "#state";
 import { filesAfter } from "../call/files.ts";
+import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
 import { hidesAnEffect } from "./doubt.ts";
 import type { Job } from "./job.ts";
@@ -37,18 +38,19 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
 
   const limit = limitAttempt(clock, attempt.endsAt, signal);
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
+  const allowance = allowanceFor(tool, context);
   async function record(ending: Ending): Promise<void> {
-    const verify = () => "value" in ending && tool.verify?.(args, ending.value, context);
+    const verify = () => "value" in ending && tool.verify?.(args, ending.value, allowance.context);
     const verifying = tool.verify && "value" in ending ? limit.within(attemptTo(verify)) : undefined;
     const found = await resultOf(job, context, ending, attempt.isEffect, await verifying);
-    const result = { ...found, files: await filesAfter(job, context, attempt.endsAt) };
+    const result = { ...allowance.noted(found), files: await filesAfter(job, context, attempt.endsAt) };
     if (result.status === "unknown" || (attempt.leavesDoubt && hidesAnEffect(call, ending, result)))
       return settle(expire(job, attempt, "in_doubt", result.observation));
     return settle((run) => recordResult(run, job, attempt, result, artifacts));
   }
 
   try {
-    const running = attemptTo(() => tool.run(args, context));
+    const running = attemptTo(() => tool.run(args, allowance.context));
     const ending = await limit.within(running);
     const reason = limit.reason();
     // An error after the abort is most likely the abort itself, and says nothing about the effect.

@@ -1,5 +1,6 @@
 import { event, isRecord } from "#contracts";
 import { finishCall, unknownEffect } from "#state";
+import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
 import type { Job } from "./job.ts";
 import { attemptTo, limitAttempt } from "./limit.ts";
@@ -20,7 +21,8 @@ export async function performReconciliation(
   const askedAt = clock.now();
   const limit = limitAttempt(clock, attempt.endsAt, signal);
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
-  const ending = await limit.within(attemptTo(() => tool.reconcile?.(args, context)));
+  const allowance = allowanceFor(tool, context);
+  const ending = await limit.within(attemptTo(() => tool.reconcile?.(args, allowance.context)));
   limit.release();
   if (!ending || "error" in ending) return settle(expire(job, attempt, "in_doubt", ending?.error));
 
@@ -35,7 +37,7 @@ export async function performReconciliation(
   const result =
     answer.status === "done"
       ? {
-          ...(await resultOf(job, context, { value: answer.output }, true)),
+          ...allowance.noted(await resultOf(job, context, { value: answer.output }, true)),
           verification: "reconciled" as const,
         }
       : unknownEffect(call);

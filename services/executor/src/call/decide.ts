@@ -31,6 +31,8 @@ export async function decideCall(executor: Executor, run: RunState, callId: stri
   if (!tool || obstacle)
     return defer(run, `call:${callId}`, obstacle ?? `An executor lacks the tool "${call.tool}".`);
 
+  // An Agent from a loader or from `run` brings tools that the config lacks.
+  executor.open.hold(tool);
   if (call.lost) return recover({ executor, run, agent, call, tool });
   try {
     return await admit(executor, run, agent, call, tool);
