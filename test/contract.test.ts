@@ -189,3 +189,16 @@ describe("a run that is not complete", () => {
     expect(world.model.requests).toEqual([]);
   });
 });
+
+it("takes a query's first column for its first value, even beside one that is named by a number", async () => {
+  const world = await startWorld({ script: () => "Done.", tools: [sql({ url: await freshDatabase() })] });
+  const acceptance = [
+    { id: "total", check: { kind: "sql", query: 'select 7 as total, 3 as "2024"', equals: 7 } },
+    { id: "balanced", check: { kind: "sql", query: 'select false as "2025", true as "2024"' } },
+  ];
+
+  expect((await world.run({ contract: { acceptance } })).verdicts).toMatchObject({
+    total: "passed",
+    balanced: "failed",
+  });
+});

@@ -86,7 +86,7 @@ export function sql(options: SqlOptions): Tool {
 }
 
 function resultOf(statements: Statement[], results: Rows[], context: ToolContext) {
-  const { rowCount = 0, rows = [] } = results.at(-1) ?? {};
+  const { rowCount = 0, rows = [], columns } = results.at(-1) ?? {};
   const several = results.length > 1;
   const record = statements.map((statement, index) => ({ ...statement, ...results[index] }));
   return toolOutput({
@@ -94,7 +94,7 @@ function resultOf(statements: Statement[], results: Rows[], context: ToolContext
       .flatMap((result) => [headingOf(result), ...result.rows.map((row) => JSON.stringify(row))])
       .join("\n"),
     facts: { rowCount, ...(several && { rowCounts: results.map((result) => result.rowCount) }) },
-    value: { rowCount, rows, ...(several && { results }) },
+    value: { rowCount, rows, ...(columns && { columns }), ...(several && { results }) },
     evidence: [
       {
         kind: "query",

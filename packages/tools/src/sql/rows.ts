@@ -5,8 +5,15 @@ import { MAX_NESTING, nestsDeeperThan } from "#contracts";
 const MAX_ROWS = 1000;
 
 export type Statement = { query: string; params?: unknown[] };
-/** `cut`: the statement returned more than `rows`. */
-export type Rows = { command: string; rowCount: number; rows: Record<string, unknown>[]; cut?: true };
+export type Rows = {
+  command: string;
+  rowCount: number;
+  rows: Record<string, unknown>[];
+  /** Their order, where a row doesn't show it: an object puts a key such as "2024" first. */
+  columns?: string[];
+  /** The statement returned more than `rows`. */
+  cut?: true;
+};
 
 /** What the statements of a call may still keep. */
 export type Room = { chars: number };
@@ -45,7 +52,14 @@ export async function execute(
       fields.map(({ dataTypeID }, index) => [names[index], valueOf(dataTypeID, row[index])]),
     ),
   );
-  return { command, rowCount: rowCount ?? count, rows, ...(count > kept.length && { cut: true }) };
+  const isReordered = Object.keys(rows[0] ?? {}).some((name, index) => name !== names[index]);
+  return {
+    command,
+    rowCount: rowCount ?? count,
+    rows,
+    ...(isReordered && { columns: names }),
+    ...(count > kept.length && { cut: true }),
+  };
 }
 
 /** A join may give two columns one name, and an object would keep only the last. */

@@ -47,7 +47,9 @@ function examineRows(
   value: Record<string, unknown>,
 ): Examined {
   const [row]: unknown[] = Array.isArray(value.rows) ? value.rows : [];
-  const [first] = isRecord(row) ? Object.values(row) : [];
+  const cells = isRecord(row) ? row : {};
+  const [column]: unknown[] = Array.isArray(value.columns) ? value.columns : [];
+  const first = typeof column === "string" ? cells[column] : Object.values(cells)[0];
   const found = `${String(value.rowCount)} rows, first value ${canonicalJson(first ?? null)}`;
   if (rowCount === undefined && equals === undefined)
     return [found, (first == null || first === false) && "not true"];
