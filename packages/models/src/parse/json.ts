@@ -2,16 +2,19 @@ import { isRecord, MAX_NESTING, type ModelCall, messageOf, nestsDeeperThan } fro
 
 /** JSON as a model writes it: bare, or as the whole of a Markdown code block. Nothing is repaired. */
 export function readJson(text: string): { value: unknown } | { problem: string } {
-  const bare = text.trim();
-  const fenced = /^```(?:json)?([\s\S]*)```$/i.exec(bare)?.[1];
   try {
-    const value: unknown = JSON.parse(fenced ?? bare);
+    const value: unknown = JSON.parse(insideFence(text) ?? text.trim());
     return nestsDeeperThan(MAX_NESTING, value)
       ? { problem: `it nests deeper than ${MAX_NESTING} levels` }
       : { value };
   } catch (error) {
     return { problem: messageOf(error) };
   }
+}
+
+/** Undefined unless the whole text is one code block. */
+export function insideFence(text: string): string | undefined {
+  return /^```(?:json)?([\s\S]*)```$/i.exec(text.trim())?.[1];
 }
 
 /** Stage 4. Arguments are always an object, so nothing means `{}`, and a string may hold them once more. */

@@ -19,14 +19,12 @@ export class StoredLoader implements AgentLoader {
   readonly #clock: Clock;
   readonly #versions = new Map<string, Promise<Agent>>();
   readonly #active = new Map<string, { agent: Promise<Agent>; readAt: number }>();
-  /** Stops listening for changes. */
-  readonly close: () => void;
 
   constructor({ agents, bus, registry, clock = systemClock }: StoredLoaderOptions) {
     this.#agents = agents;
     this.#registry = registry;
     this.#clock = clock;
-    this.close = bus.listen(AGENTS_TOPIC, (signal) => this.notice(signal as AgentSignal));
+    bus.listen(AGENTS_TOPIC, (signal) => this.notice(signal as AgentSignal));
   }
 
   load(agentId: string, version: string): Promise<Agent> {

@@ -1,4 +1,6 @@
-export const SCOPES = ["submit", "read", "approve", "admin"] as const;
+import { KeyScope } from "#contracts";
+
+export const SCOPES = KeyScope.options;
 export type Scope = (typeof SCOPES)[number];
 
 export type Key = {

@@ -1,15 +1,11 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
+import { site } from "../../../../test/support/site.ts";
 import { brokeOff } from "./doubt.ts";
 
 /** What fetch throws at a server on loopback that behaves like this. Without a behaviour, it is gone. */
 async function errorFrom(behave, abort = new AbortController()) {
-  const server = createServer((_, response) => behave(response, abort)).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
-  if (!behave) await once(server.close(), "close");
+  const { url, close } = await site((_, response) => behave(response, abort));
+  if (!behave) close();
   return fetch(url, { method: "POST", signal: abort.signal })
     .then((response) => response.json())
     .then(

@@ -14,8 +14,3 @@ export function identityOf({ workspaceId, runId, input }: RunState): Identity {
 export function hookContext({ run, agent, call }: ResolvedCall): MiddlewareContext {
   return { ...identityOf(run), agentId: agent.id, taskId: call.taskId };
 }
-
-/** The call is part of the work, and not of checking it. */
-export function isOwnWork({ origin }: Call): boolean {
-  return origin === "model" || origin === "task";
-}

@@ -1,5 +1,5 @@
-import { findCall, findTask, type RunState } from "#state";
-import { isOwnWork, type Job } from "./job.ts";
+import { findCall, findTask, isOwnWork, type RunState } from "#state";
+import type { Job } from "./job.ts";
 
 /** Whether the call could repeat a write of failed or superseded work. A child takes up its parent's work. */
 export async function redoesAWrite({ executor, run, call, tool, args }: Job): Promise<boolean> {

@@ -9,8 +9,9 @@ import {
   type ToolOutputFields,
   type ToolResult,
 } from "#contracts";
+import { isOwnWork } from "#state";
 import { clauseOf } from "../call/resolve.ts";
-import { hookContext, isOwnWork, type Job } from "./job.ts";
+import { hookContext, type Job } from "./job.ts";
 import type { Ending } from "./limit.ts";
 import { observe } from "./observation.ts";
 import { verdictOn } from "./verdict.ts";

@@ -6,7 +6,7 @@ export const IMAGE_TOKENS = 1_600;
 /** For a message's role and framing, and again for each call's. */
 const FRAME_TOKENS = 12;
 
-export function tokensOfMessage(message: PromptMessage): number {
+function tokensOfMessage(message: PromptMessage): number {
   switch (message.role) {
     case "user":
       return sum(

@@ -7,7 +7,7 @@ import {
   type NewEvent,
   type ToolResult,
 } from "#contracts";
-import { readJson } from "#models";
+import { insideFence, readJson } from "#models";
 import {
   available,
   clausesOf,
@@ -92,11 +92,6 @@ function faultOf({ name, malformed }: ModelCall, offered: readonly string[]): To
 function asAnswer({ run, agent, task }: Listener, text: string): string {
   const wantsJson =
     outputSchemaOf(run, agent, task) || clausesOf(run, task).some(({ check }) => check.kind === "schema");
-  if (!wantsJson || !text.trimStart().startsWith("```")) return text;
-  return "value" in readJson(text)
-    ? text
-        .trim()
-        .replace(/^```(json)?|```$/gi, "")
-        .trim()
-    : text;
+  const inside = wantsJson ? insideFence(text) : undefined;
+  return inside !== undefined && "value" in readJson(text) ? inside.trim() : text;
 }
