@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { withStack } from "../stack.mjs";
 import { inParallel, medianOf, stepsPerSecond, warmUp } from "../timing.mjs";
 
 const WAITING = "select count(*) from surety.runs where needs_answer";
@@ -6,11 +7,6 @@ const EVENTS = "select sum(seq) from surety.runs";
 
 /** Fills the store through the front door, and watches memory meanwhile. It takes several minutes. */
 export async function scale(stack, report) {
-  const rate = () => medianOf(5, () => stepsPerSecond(stack));
-  await warmUp(stack);
-  const empty = await rate();
-  report("steps a second on a nearly empty store", empty);
-
   await inParallel(64, 10_000, () => stack.client.submit({ request: "read 0 gate" }));
   while ((await stack.ask(WAITING)) < 10_000) await sleep(500);
   report("MB resident with 10,000 runs waiting", stack.memory());
@@ -19,5 +15,14 @@ export async function scale(stack, report) {
     await stepsPerSecond(stack, {}, 5000);
     report(`MB resident after ${steps} more steps`, stack.memory());
   }
-  report("throughput with a million events and those runs waiting, against empty", (await rate()) / empty);
+  const ratio = await withStack((empty) => againstEmpty(stack, empty));
+  report("throughput with a million events and those runs waiting, against a nearly empty store", ratio);
+}
+
+/** The two are equally warm, and take turns so that a drift in the machine's speed meets both. */
+async function againstEmpty(full, empty) {
+  await full.stop();
+  await full.start();
+  for (const stack of [full, empty]) await warmUp(stack);
+  return medianOf(9, async () => (await stepsPerSecond(full)) / (await stepsPerSecond(empty)));
 }

@@ -1,3 +1,4 @@
+import { cpuMsPerStep } from "../cpu.mjs";
 import { inParallel, medianOf, stepsPerSecond, timed, warmUp } from "../timing.mjs";
 
 const KINDS = { plain: {}, streamed: { agentId: "streaming" }, "write tool": { tool: "write" } };
@@ -14,6 +15,10 @@ export async function steps(stack, report) {
   }
   const [short, long] = [await msPerStep(21, { steps: 20 }), await msPerStep(5, { steps: 200 })];
   report("ms a step in a 200-step run, against a 20-step run", long / short);
+  const cpuAt = (width, runs) =>
+    cpuMsPerStep(stack, runs * 10, () => inParallel(width, runs, () => stack.run({ steps: 10 })));
+  report("ms of CPU a step at 64 runs", await cpuAt(64, 640));
+  report("ms of CPU a step for one run", await cpuAt(1, 100));
 }
 
 export async function storage(stack, report) {

@@ -51,7 +51,7 @@ describe("the loader on Postgres", () => {
     onTestFinished(() => Promise.all(buses.map((bus) => bus.close())).then(() => server.stop()));
     const { store, activate } = await published({ bus: buses[0] });
     const { loader } = catalogOf({ store, bus: buses[1], clock: { now: () => 0 } });
-    await buses[1].depths();
+    await buses[1].depth("planner");
     expect((await loader.loadActive("support")).version).toBe("2");
     await activate("1");
     await expect

@@ -87,7 +87,7 @@ describe("NATS", () => {
     const url = `tls://surety:p%40ss%2Fword@${host}`;
     const tls = { ...client, caFile: server.certFile };
     const nats = await connectNats({ url, tls });
-    expect(await nats.depths().finally(() => nats.close())).toEqual({});
+    expect(await nats.depth("planner").finally(() => nats.close())).toBe(0);
 
     for (const wrong of [
       { url: `tls://surety:guess@${host}`, tls },

@@ -34,3 +34,5 @@ export async function freshNats() {
   const dataDir = freshFolder();
   return { ...(await startNats({ dataDir })), dataDir };
 }
+
+export { startNats };

@@ -20,8 +20,10 @@ export const DEFAULT_BUDGET = { maxModelCalls: 100, maxToolCalls: 300, maxRepair
 export function lowestBudget(...budgets: (Budget | undefined)[]): Budget {
   const lowest: Budget = {};
   for (const limit of BUDGET_LIMITS) {
-    const values = budgets.flatMap((budget) => budget?.[limit] ?? []);
-    if (values.length > 0) lowest[limit] = Math.min(...values);
+    for (const budget of budgets) {
+      const value = budget?.[limit];
+      if (value !== undefined) lowest[limit] = Math.min(value, lowest[limit] ?? value);
+    }
   }
   return lowest;
 }

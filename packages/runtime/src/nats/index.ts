@@ -1,2 +1,3 @@
 export type { NatsOptions } from "./connection.ts";
-export { connectNats, type FeedMessage, type InputMessage, type Nats, type PublicSubjects } from "./nats.ts";
+export { connectNats, type Nats } from "./nats.ts";
+export type { FeedMessage, InputMessage, PublicSubjects } from "./public-subjects.ts";

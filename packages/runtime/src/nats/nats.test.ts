@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
-import { connect } from "nats";
+import { AckPolicy, connect, DiscardPolicy, type StreamConfig } from "nats";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { freshNats } from "../../../../test/support/fresh.ts";
-import { startNats } from "../../../../test/support/stack.ts";
+import { freshNats, startNats } from "../../../../test/support/fresh.ts";
+
 import { letter, reader, storedEvent } from "./bus.fixture.ts";
 import { connectNats, type InputMessage, type Nats, type NatsOptions } from "./index.ts";
 
@@ -108,7 +108,7 @@ describe("mailboxes", () => {
 
     await eventually(reader(nats, "planner", { slots: 1 }).seqs).toEqual([1]);
     expect(logger.error).toHaveBeenCalledTimes(2);
-    await eventually(() => nats.depths()).toEqual({});
+    await eventually(() => nats.depth("planner")).toBe(0);
   });
 });
 
@@ -146,5 +146,43 @@ describe("the public subjects", () => {
       ["surety.v1.events.acme.r1.tool.finished", "1"],
       ["surety.v1.events.acme.r1.tool.finished", "2"],
     ]);
+  });
+});
+
+describe("a feed that is nearly full", () => {
+  const large = (seq: number) => ({ event: storedEvent(seq), cloudEvent: Buffer.alloc(10_000) });
+
+  async function feedOfSize(config: Partial<StreamConfig>) {
+    const { url } = stoppedAfterTest(await freshNats());
+    const [{ nats }, other] = await Promise.all([open({ url }), outsider(url)]);
+    const { streams, consumers } = await other.jetstreamManager();
+    await streams.update("SURETY_EVENTS", config);
+    let seq = 0;
+    const publish = async (count: number) => {
+      for (const last = seq + count; seq < last; ) await nats.publishEvents([[large(++seq)]]);
+      return (await streams.info("SURETY_EVENTS")).state;
+    };
+    return { publish, consumers, other };
+  }
+
+  it("loses its oldest events in bulk", async () => {
+    const { publish } = await feedOfSize({ max_bytes: 1_000_000 });
+    expect(await publish(95)).toMatchObject({ first_seq: 12, last_seq: 95 });
+  });
+
+  it("keeps what a subscriber has not acknowledged", async () => {
+    const { publish, consumers, other } = await feedOfSize({ max_bytes: 1_000_000 });
+    await publish(80);
+    await consumers.add("SURETY_EVENTS", { durable_name: "reader", ack_policy: AckPolicy.Explicit });
+    const reader = await other.jetstream().consumers.get("SURETY_EVENTS", "reader");
+    await reader.next();
+
+    await publish(15);
+    expect(await reader.info()).toMatchObject({ num_ack_pending: 1, num_pending: 94 });
+  });
+
+  it("keeps all where the operator would rather have new ones refused", async () => {
+    const { publish } = await feedOfSize({ max_bytes: 1_000_000, discard: DiscardPolicy.New });
+    expect(await publish(95)).toMatchObject({ first_seq: 1, last_seq: 95 });
   });
 });

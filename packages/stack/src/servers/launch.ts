@@ -28,6 +28,7 @@ interface Launch {
   program: Program;
   args: string[];
   account?: Account;
+  env?: NodeJS.ProcessEnv;
   logFile: string;
   readyText: string;
 }
@@ -38,6 +39,7 @@ export async function launch({
   program,
   args,
   account,
+  env,
   logFile,
   readyText,
 }: Launch): Promise<Running> {
@@ -46,7 +48,7 @@ export async function launch({
   const { child, ...server } = await spawnTethered(program.path, args, {
     ...account,
     cwd: "/",
-    env: { ...program.env, LC_ALL: "C" },
+    env: { ...program.env, ...env, LC_ALL: "C" },
     stdio: ["ignore", log, log],
     stopSignal: "SIGINT",
     graceMs: 30_000,

@@ -48,6 +48,8 @@ export async function startNats(options: ServerOptions & { cluster?: NatsCluster
     title: "NATS",
     program,
     args: ["--config", configFile, "--jetstream", "--store_dir", storeDir],
+    // One thread carries more than the services beside it can, and each hop is spared waking a second.
+    env: { GOMAXPROCS: "1" },
     logFile: join(dataDir, "nats.log"),
     readyText: "Server is ready",
   });

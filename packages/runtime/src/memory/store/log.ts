@@ -1,5 +1,12 @@
 import type { AgentRef, Artifact, StoredEvent } from "#contracts";
-import { type Append, type CommitResult, type Log, type Memory, nameOf, type Snapshot } from "../../ports/index.ts";
+import {
+  type Append,
+  type CommitResult,
+  type Log,
+  type Memory,
+  nameOf,
+  type Snapshot,
+} from "../../ports/index.ts";
 import { endsOf } from "../../store/appends.ts";
 import { firstOfferAt } from "../../store/overdue.ts";
 import { throughJson } from "./json.ts";
