@@ -5,7 +5,6 @@ import { postgresArtifacts } from "./artifacts.ts";
 import { type Census, census } from "./census.ts";
 import { postgresCommit } from "./commit/commit.ts";
 import { GROUPS_IN_FLIGHT } from "./commit/groups.ts";
-import { PLAN_SETTINGS } from "./commit/statement.ts";
 import { type DatabaseOptions, openDatabase } from "./database.ts";
 import { postgresFeed } from "./feed.ts";
 import { tryLead } from "./feed-lead.ts";
@@ -27,8 +26,21 @@ export { migrate } from "./schema/migrate.ts";
 
 const UPKEEP_TIMEOUT_MS = 600_000;
 
+/**
+ * For statements that run all the time. A plan made while the tables were empty, or on statistics from before a
+ * burst, must still be right at millions of rows: so every row is reached through its index.
+ */
+const BY_INDEX = {
+  plan_cache_mode: "force_generic_plan",
+  enable_seqscan: "off",
+  enable_bitmapscan: "off",
+  enable_hashjoin: "off",
+  enable_mergejoin: "off",
+  enable_memoize: "off",
+};
+
 export type PostgresOptions = Pick<DatabaseOptions, "url" | "logger"> & {
-  /** Connections for queries. Grouped commits, heartbeats and the feed's lead have their own. */
+  /** Connections for queries. Grouped commits, heartbeats, the sweep and the feed have their own. */
   poolSize?: number;
   /** The longest that one query may take. */
   timeoutMs?: number;
@@ -54,7 +66,8 @@ export async function openPostgres({
   const open = (options: Pick<DatabaseOptions, "poolSize"> & Partial<DatabaseOptions>) =>
     openDatabase({ url, logger, timeoutMs, isAtWork: () => atWork, ...options });
   const queries = open({ poolSize });
-  const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: PLAN_SETTINGS });
+  const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: BY_INDEX });
+  const polls = open({ poolSize: 2, settings: BY_INDEX });
   // Signs of life must not queue behind work, or a busy process would be taken for dead.
   const pulses = open({ poolSize: 2 });
   const upkeep = open({ poolSize: 2, timeoutMs: UPKEEP_TIMEOUT_MS });
@@ -62,7 +75,7 @@ export async function openPostgres({
 
   async function close() {
     await lead?.release();
-    await Promise.all([queries, groups, pulses, upkeep].map((database) => database.close()));
+    await Promise.all([queries, groups, polls, pulses, upkeep].map((database) => database.close()));
   }
 
   const { db } = queries;
@@ -79,7 +92,7 @@ export async function openPostgres({
       commit: postgresCommit(queries, groups),
       ...postgresReads(queries),
       ...postgresTickets(db),
-      ...postgresSweep(db),
+      ...postgresSweep(polls.db),
     },
     artifacts: postgresArtifacts(db),
     memories: postgresMemories(db),
@@ -88,7 +101,7 @@ export async function openPostgres({
     agents: postgresAgents(db),
     tenants: postgresTenants(db),
     feed: {
-      ...postgresFeed(queries),
+      ...postgresFeed(polls),
       async lead() {
         const won = await tryLead(pulses);
         lead = won ?? lead;

@@ -1,19 +1,6 @@
 import type { Entry } from "./entry.ts";
 import { type Form, Relation } from "./relation.ts";
 
-/**
- * The statement's plan is made once, perhaps while the tables are empty, and must still be right when they hold
- * millions of rows: every row is reached through its index.
- */
-export const PLAN_SETTINGS = {
-  plan_cache_mode: "force_generic_plan",
-  enable_seqscan: "off",
-  enable_bitmapscan: "off",
-  enable_hashjoin: "off",
-  enable_mergejoin: "off",
-  enable_memoize: "off",
-};
-
 /** Each count of rows is a statement of its own to prepare, so only the usual ones are worth it. */
 const FEW_ROWS = 3;
 
