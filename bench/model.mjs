@@ -1,5 +1,6 @@
 // A scripted model that answers at once, in a process of its own. The server of `surety/testing` validates each
 // request, which would cost more than the runtime under test. A request reads `TOOL STEPS`, or `TOOL STEPS gate`.
+import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
@@ -18,13 +19,15 @@ async function answer(request, response) {
   const { messages, stream } = await json(request);
   const message = { role: "assistant", ...reply(messages) };
   const finish_reason = message.tool_calls ? "tool_calls" : "stop";
+  // As a provider's does, the id makes each reply unique, so that the store can't keep one copy for all runs.
+  const id = randomUUID();
   response.setHeader("content-type", stream ? "text/event-stream" : "application/json");
-  if (!stream) return response.end(JSON.stringify({ choices: [{ message, finish_reason }], usage }));
+  if (!stream) return response.end(JSON.stringify({ id, choices: [{ message, finish_reason }], usage }));
   for (const chunk of [
     { choices: [{ delta: message }] },
     { choices: [{ delta: {}, finish_reason }], usage },
   ]) {
-    response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+    response.write(`data: ${JSON.stringify({ id, ...chunk })}\n\n`);
   }
   return response.end("data: [DONE]\n\n");
 }

@@ -3,7 +3,7 @@ import { whileForkPrepares } from "./fork/preparing.ts";
 import { awaitsLock, nextDoomed, nextReady } from "./ready.ts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { isInDoubt, owesLastRound, stopOf, stopOfCall } from "./stopping.ts";
-import { activeTasks, atWork, isLoop, planIsSettled, rootOf } from "./tasks.ts";
+import { activeTasks, atWork, isLoop, isOwnWork, planIsSettled, rootOf } from "./tasks.ts";
 
 /** Every kind of work, and the service whose it is. */
 const OWNERS = {
@@ -76,8 +76,7 @@ function isOpening(run: RunState): boolean {
 }
 
 function baselineIsDue(run: RunState): boolean {
-  const isLooking = run.calls.some(({ origin }) => origin === "check" || origin === "runtime");
-  return run.baseline?.recorded === false && goesOn(run) && !awaitsLock(run) && !isLooking;
+  return run.baseline?.recorded === false && goesOn(run) && !awaitsLock(run) && run.calls.every(isOwnWork);
 }
 
 function isQuiet(run: RunState): boolean {

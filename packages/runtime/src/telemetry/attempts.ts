@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { RunEvent, RunKey } from "#contracts";
 import { findCall, type RunState } from "#state";
 import { nameOf } from "../ports/index.ts";
@@ -26,8 +25,8 @@ const MAX_OPEN = 20_000;
 
 /** Pairs each attempt's end with its start. The process that claims an attempt settles it, so that takes no read. */
 export class Attempts {
-  readonly #requests = new LRUCache<string, ModelAttempt["start"]>({ max: MAX_OPEN });
-  readonly #calls = new LRUCache<string, Pick<ToolAttempt, "tool" | "start">>({ max: MAX_OPEN });
+  readonly #requests = new Map<string, ModelAttempt["start"]>();
+  readonly #calls = new Map<string, Pick<ToolAttempt, "tool" | "start">>();
 
   observe(run: RunState, events: RunEvent[]): Observed {
     const observed: Observed = { run, events, requests: [], calls: [] };
@@ -43,7 +42,7 @@ export class Attempts {
     for (const event of events) {
       switch (event.type) {
         case "model.requested":
-          this.#requests.set(keyOf(run, event.data.taskId, event.data.request), event);
+          put(this.#requests, keyOf(run, event.data.taskId, event.data.request), event);
           break;
         case "model.responded":
           endRequest(event, "ok");
@@ -54,7 +53,7 @@ export class Attempts {
         case "tool.started": {
           const { callId, attempt } = event.data;
           const tool = findCall(run, callId)?.tool;
-          if (tool) this.#calls.set(keyOf(run, callId, attempt), { tool, start: event });
+          if (tool) put(this.#calls, keyOf(run, callId, attempt), { tool, start: event });
           break;
         }
         case "tool.finished":
@@ -78,8 +77,15 @@ export class Attempts {
 
 const keyOf = (run: RunKey, subject: string, count?: number) => `${nameOf(run)}/${subject}/${count}`;
 
-function take<Value extends object>(open: LRUCache<string, Value>, key: string): Value | undefined {
-  const value = open.peek(key);
+/** An LRUCache would wipe all its slots each time that it became empty, which in a quiet process is every step. */
+function put<Value>(open: Map<string, Value>, key: string, value: Value): void {
+  if (open.set(key, value).size <= MAX_OPEN) return;
+  const [oldest = key] = open.keys();
+  open.delete(oldest);
+}
+
+function take<Value>(open: Map<string, Value>, key: string): Value | undefined {
+  const value = open.get(key);
   open.delete(key);
   return value;
 }
