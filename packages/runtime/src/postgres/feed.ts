@@ -86,8 +86,8 @@ async function applyRewinds(db: Db): Promise<void> {
   await sql`
     with rewound as (
       update feed set published = least(published, rewind_to), rewind_to = null where run = any(array(
-        select run from feed join runs on id = run where rewind_to is not null
-        limit ${RUNS_AT_ONCE} for no key update skip locked))
+        select run from feed, lateral (select from runs where id = run for no key update skip locked) locked
+        where rewind_to is not null limit ${RUNS_AT_ONCE} for no key update of feed skip locked))
       returning run
     )
     update runs set unpublished = true where id = any(array(table rewound))`.execute(db);

@@ -53,21 +53,29 @@ const NEW_ARTIFACTS = new Relation<Entry["artifacts"][number]>("artifact", {
   content: "bytea",
 });
 
-/** The row's `seq` is the fence: of two writers that expect the same one, the second finds no row. */
-const advanced = (whenLocked: string) => `
-  advanced as (
+/**
+ * The row's `seq` is the fence: of two writers that expect the same one, the second finds no row. The rows are
+ * reached by their ids alone (`+ 0` keeps the join from the index), because a join that was planned while the
+ * table was small reads all of it.
+ */
+function advanced({ mode, runs }: Shape): string {
+  const lock = `(
+    select id from runs where run_id = "runId" and workspace_id = "workspaceId" and seq = after
+    for no key update ${mode === "group" ? "skip locked" : ""})`;
+  const update = `
     update runs set
       seq = input.seq, updated_at = "updatedAt", head = input.head, status = input.status,
       finished = input.finished, needs_answer = "needsAnswer", needs_resolution = "needsResolution",
       workers = string_to_array("workerIds", ' '), wake_at = "wakeAt", offer_at = "offerAt", sweep_at = "sweepAt",
-      offers = 0, failures = 0, set_aside = null, unpublished = true
-    from input, lateral (
-      select id from runs where run_id = "runId" and workspace_id = "workspaceId" and seq = after
-      for no key update ${whenLocked}
-    ) locked
-    where runs.id = locked.id
-    returning runs.id, key
-  )`;
+      offers = 0, failures = 0, set_aside = null, unpublished = true`;
+  if (runs === 1) return `advanced as (${update} from input where runs.id = ${lock} returning runs.id, key)`;
+  return `
+    locked as (select id, input.* from input, lateral ${lock} own),
+    advanced as (
+      ${update} from locked input where runs.id = any(array(select id from locked)) and runs.id + 0 = input.id
+      returning runs.id, key
+    )`;
+}
 
 /**
  * The share lock on the agent's version makes retiring wait for this run, or this run see it retired. Looking for
@@ -136,7 +144,7 @@ function textOf(shape: Shape): string {
   const parts = [
     runsOf(shape).define(shape.runs, next),
     NEW_EVENTS.define(shape.events, next),
-    advanced(shape.mode === "group" ? "skip locked" : ""),
+    advanced(shape),
     shape.creates && CREATED,
     `won as not materialized (table advanced ${shape.creates ? "union all table created" : ""})`,
     APPENDED,
