@@ -39,6 +39,27 @@ it.each([
   expect(await world.download(evidence[kept.indexOf(false)].artifact)).toContain("was not kept");
 });
 
+it("records a write whose artifacts have names and media types that a record can't hold", async () => {
+  const run = (_, { store }) => {
+    const evidence = [
+      store("a", { mediaType: "text/plain", name: "a\0\ud83db" }),
+      store("b", { mediaType: "te\0xt", name: `${"x".repeat(300)}.txt` }),
+      store(Buffer.from("c"), { mediaType: null, name: "" }),
+    ].map((artifact) => ({ kind: "result", uri: "export:1", summary: "", artifact }));
+    return toolOutput({ text: "Exported.", evidence });
+  };
+  const world = await startWorld({ script: [call("export"), "Done."], tools: [toolWith({ run })] });
+  const { evidence } = (await world.run())
+    .of("tool.finished")
+    .findLast(({ observation }) => observation === "Exported.");
+
+  expect(evidence.map(({ artifact }) => [artifact.mediaType, artifact.name])).toEqual([
+    ["text/plain", "a??b"],
+    ["text/plain", `${"x".repeat(252)}.txt`],
+    ["application/octet-stream", undefined],
+  ]);
+});
+
 describe("closing a runner", () => {
   async function open(tools) {
     const runner = await createRunner({ dir: freshFolder(), config: { tools } });

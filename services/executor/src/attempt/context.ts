@@ -1,8 +1,12 @@
-import type { Artifact, FolderRules, ToolContext } from "#contracts";
+import { type Artifact, type FolderRules, MediaType, type ToolContext, wholeCharacters } from "#contracts";
 import { artifactOf } from "#runtime";
 import { type RunState, rootRunIdOf, scopesOfOthers, taskOf } from "#state";
 import type { Executor } from "../executor.ts";
 import { identityOf, type Job } from "./job.ts";
+
+const MAX_NAME_CHARS = 256;
+
+type About = Parameters<ToolContext["store"]>[1];
 
 export async function scopesOfOtherRuns({ runtime }: Executor, run: RunState) {
   const holdsItAll = run.locks.some(({ id, scope }) => id === "folder" && scope?.includes("**"));
@@ -44,7 +48,11 @@ export function toolContext(
     }),
     folder,
     secret: (name) => secrets.get(name, run.workspaceId),
-    store(content, about) {
+    store(content, given) {
+      const about = recordable(
+        given,
+        typeof content === "string" ? "text/plain" : "application/octet-stream",
+      );
       const artifact =
         typeof content === "string"
           ? artifactOf(secrets.mask(content), inUtf8(about))
@@ -56,8 +64,15 @@ export function toolContext(
   return { context, artifacts };
 }
 
+/** A tool may pass on what a server called a file. If the store refused that, the call's result would be lost. */
+function recordable({ mediaType, name }: About, otherwise: string): About {
+  const label =
+    typeof name === "string" && wholeCharacters(name.slice(-MAX_NAME_CHARS)).replace(/[\p{Cc}\p{Cs}]/gu, "?");
+  return { mediaType: MediaType.safeParse(mediaType).data ?? otherwise, ...(label && { name: label }) };
+}
+
 /** A string is kept as UTF-8, whatever encoding it was read from. */
-function inUtf8<About extends { mediaType: string }>(about: About): About {
+function inUtf8(about: About): About {
   const charset = /(?<=charset=)(?!utf-8)[^;]+/i;
   return charset.test(about.mediaType)
     ? { ...about, mediaType: about.mediaType.replace(charset, "utf-8") }
