@@ -13,6 +13,7 @@ const TEXTS: [text: string, mediaType: string, bytes: Buffer][] = [
   ["5 €", 'text/plain; charset="windows-1252"', Buffer.from([0x35, 0x20, 0x80])],
   ["日本", "text/plain; charset=shift_jis", Buffer.from([0x93, 0xfa, 0x96, 0x7b])],
   ["café", "text/plain", Buffer.from("café", "latin1")],
+  ["süß 茶\uFFFD", "text/plain", Buffer.concat([Buffer.from("süß 茶"), Buffer.from([0xff])])],
   ["naïve", "text/plain; charset=unheard-of", Buffer.from("naïve")],
 ];
 

@@ -4,12 +4,12 @@ const UTF_8_BOM = "239,187,191";
 const CONTROLS_IN_TEXT = [9, 10, 12, 13, 27];
 
 /**
- * The encoding to read a text in: by its BOM, else its media type, else UTF-8 if it is that. The rest is
- * taken for Windows-1252, in which every byte is a character.
+ * The encoding to read a text in: by its BOM, else its media type, else UTF-8 if it is mostly that. The rest
+ * is taken for Windows-1252, in which every byte is a character.
  */
 export function charsetOf(bytes: Uint8Array, mediaType = ""): string {
   if (bytes.subarray(0, 3).join() === UTF_8_BOM) return "utf-8";
-  return utf16Of(bytes) ?? declaredIn(mediaType) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252");
+  return utf16Of(bytes) ?? declaredIn(mediaType) ?? (isMostlyUtf8(bytes) ? "utf-8" : "windows-1252");
 }
 
 /** Whether a file that nobody has labelled is text. */
@@ -31,6 +31,14 @@ function declaredIn(mediaType: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A log may be cut within a character or hold a stray byte, while legacy text is valid UTF-8 only by chance. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  if (isUtf8(bytes)) return true;
+  let lead = 0;
+  for (const char of new TextDecoder().decode(bytes)) if (char > "\x7f") lead += char === "\uFFFD" ? -1 : 1;
+  return lead >= 0;
 }
 
 function isUtf8(bytes: Uint8Array): boolean {

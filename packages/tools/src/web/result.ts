@@ -1,5 +1,5 @@
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
-import { type ToolContext, toolOutput } from "#contracts";
+import { charsetOf, type ToolContext, toolOutput } from "#contracts";
 import { type Answer, isRead, type Outgoing } from "./exchange.ts";
 import { causeOf } from "./failure.ts";
 
@@ -58,6 +58,6 @@ async function readBody(response: Response): Promise<Body> {
 /** Undefined for binary data. Node 20's own decoder gets Windows-1252 wrong. */
 function textOf(bytes: Buffer, contentType = ""): string | undefined {
   const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? "";
-  const text = legacyHookDecode(bytes, normalizeEncoding(charset) ?? "utf-8");
+  const text = legacyHookDecode(bytes, normalizeEncoding(charset) ?? charsetOf(bytes));
   return text.includes("\0") ? undefined : text;
 }

@@ -1,15 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import {
-  type ArtifactRef,
-  isPlainText,
-  MAX_ARTIFACT_BYTES,
-  type ToolContext,
-  wholeCharacters,
-} from "#contracts";
+import { type ArtifactRef, charsetOf, isPlainText, MAX_ARTIFACT_BYTES, type ToolContext } from "#contracts";
 import { readInFolder, resolveInFolder } from "#tools";
 import { unless } from "./error-codes.ts";
-
-const MAX_NAME_CHARS = 256;
 
 type File = { bytes: Buffer; hash: string };
 
@@ -29,12 +21,12 @@ export function readIfPossible(path: string, context: ToolContext): Promise<File
 export function storeFile(path: string, bytes: Buffer, context: ToolContext): ArtifactRef {
   return context.store(bytes, {
     mediaType: isPlainText(bytes) ? "text/plain" : "application/octet-stream",
-    name: wholeCharacters(path.slice(-MAX_NAME_CHARS)).replace(/[\p{Cc}\p{Cs}]/gu, "?"),
+    name: path,
   });
 }
 
-/** As the file tools read it: UTF-16 where a BOM says so. Undefined for a binary file. */
+/** In its own encoding. Undefined for a binary file. */
 export function textIn(bytes: Buffer): string | undefined {
-  const text = legacyHookDecode(bytes);
+  const text = legacyHookDecode(bytes, charsetOf(bytes));
   return text.includes("\0") ? undefined : text;
 }
