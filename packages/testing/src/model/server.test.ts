@@ -165,3 +165,11 @@ it("satisfies the openai client's own stream readers", async () => {
   const { output } = await client.responses.stream({ model: "scripted", input: "Hi" }).finalResponse();
   expect(output).toMatchObject([{ content: [{ text: "Looking." }] }, { name: "clock" }]);
 });
+
+it("takes a string wherever it takes a turn", async () => {
+  const held = hold("Held.");
+  held.release();
+  const { ask } = await start(inOrder([delay(1, "Late."), held, together("Both.", call("clock"))]));
+
+  for (const text of ["Late.", "Held.", "Both."]) expect(await ask()).toMatchObject({ reply: { text } });
+});

@@ -8,7 +8,7 @@ import { faultIn } from "./history.ts";
 import { countTokens, render } from "./render.ts";
 import { type Api, readRequest, type ScriptedRequest } from "./request.ts";
 import { byStep, type Script } from "./script.ts";
-import { fail, type RawTurn, say } from "./turns.ts";
+import { fail, type RawTurn, turnOf } from "./turns.ts";
 
 export type ScriptedModelOptions = {
   /** A larger request is refused with `context_length_exceeded`. */
@@ -60,7 +60,7 @@ export async function startScriptedModel(
     }
     try {
       const line = await respond(request);
-      const turn = typeof line === "string" ? say(line) : line;
+      const turn = turnOf(line);
       await turn.wait?.();
       return turn.kind === "raw" ? turn : render(turn, request, serial);
     } catch (error) {

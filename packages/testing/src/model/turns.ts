@@ -47,6 +47,11 @@ export function say(answer: unknown, options: ReplyOptions = {}): ReplyTurn {
   };
 }
 
+/** A string is short for `say(string)`. */
+export function turnOf<Given extends Turn>(line: Given | string): Given | ReplyTurn {
+  return typeof line === "string" ? say(line) : line;
+}
+
 export function call(
   name: string,
   args: unknown = {},
@@ -57,11 +62,13 @@ export function call(
 }
 
 /** One reply with the text and the calls of all these. */
-export function together(...turns: ReplyTurn[]): ReplyTurn {
-  return turns.reduce(
-    (all, turn) => ({ ...all, ...turn, text: all.text + turn.text, calls: [...all.calls, ...turn.calls] }),
-    say(""),
-  );
+export function together(...turns: (ReplyTurn | string)[]): ReplyTurn {
+  return turns
+    .map(turnOf<ReplyTurn>)
+    .reduce(
+      (all, turn) => ({ ...all, ...turn, text: all.text + turn.text, calls: [...all.calls, ...turn.calls] }),
+      say(""),
+    );
 }
 
 /** An HTTP error with a body in OpenAI's shape. */
@@ -86,29 +93,29 @@ export function raw(
   return { kind: "raw", status: 200, ...options, headers, chunks: Array.isArray(body) ? body : [body] };
 }
 
-export function delay(ms: number, turn: Turn): Turn {
-  return { ...turn, wait: () => sleep(ms, undefined, { ref: false }) };
+export function delay(ms: number, turn: Turn | string): Turn {
+  return { ...turnOf(turn), wait: () => sleep(ms, undefined, { ref: false }) };
 }
 
 /** Starts the reply, then falls silent with the connection open. */
-export function stall(turn: ReplyTurn = say("")): ReplyTurn {
-  return { ...turn, unfinished: true, end: "stall" };
+export function stall(turn: ReplyTurn | string = ""): ReplyTurn {
+  return { ...turnOf(turn), unfinished: true, end: "stall" };
 }
 
 /** Starts the reply, then drops the connection. */
-export function cut(turn: ReplyTurn = say("")): ReplyTurn {
-  return { ...turn, unfinished: true, end: "drop" };
+export function cut(turn: ReplyTurn | string = ""): ReplyTurn {
+  return { ...turnOf(turn), unfinished: true, end: "drop" };
 }
 
 /** Sends nothing until `release()`. `reached` resolves when a request is waiting. */
-export function hold(turn: Turn): Turn & { reached: Promise<void>; release: () => void } {
+export function hold(turn: Turn | string): Turn & { reached: Promise<void>; release: () => void } {
   const [reached, arrive] = latch();
   const [released, release] = latch();
   const wait = () => {
     arrive();
     return released;
   };
-  return { ...turn, wait, reached, release };
+  return { ...turnOf(turn), wait, reached, release };
 }
 
 function latch(): [Promise<void>, () => void] {
