@@ -2,6 +2,8 @@ const UTF_16_BY_BOM: Record<string, string> = { "255,254": "utf-16le", "254,255"
 const UTF_8_BOM = "239,187,191";
 /** Tab, line feed, form feed, carriage return and escape. */
 const CONTROLS_IN_TEXT = [9, 10, 12, 13, 27];
+/** Of valid characters over invalid ones, or the reverse. Counting on through a large file would block the process. */
+const DECISIVE_LEAD = 1_000;
 
 /**
  * The encoding to read a text in: by its BOM, else its media type, else UTF-8 if it is mostly that. The rest
@@ -37,7 +39,10 @@ function declaredIn(mediaType: string): string | undefined {
 function isMostlyUtf8(bytes: Uint8Array): boolean {
   if (isUtf8(bytes)) return true;
   let lead = 0;
-  for (const char of new TextDecoder().decode(bytes)) if (char > "\x7f") lead += char === "\uFFFD" ? -1 : 1;
+  for (const [char] of new TextDecoder().decode(bytes).matchAll(/\P{ASCII}/gu)) {
+    lead += char === "\uFFFD" ? -1 : 1;
+    if (Math.abs(lead) === DECISIVE_LEAD) break;
+  }
   return lead >= 0;
 }
 
