@@ -12,7 +12,6 @@ const TEXTS: [text: string, mediaType: string, bytes: Buffer][] = [
   ["no märk", "text/plain; charset=UTF-16LE", Buffer.from("no märk", "utf16le")],
   ["5 €", 'text/plain; charset="windows-1252"', Buffer.from([0x35, 0x20, 0x80])],
   ["日本", "text/plain; charset=shift_jis", Buffer.from([0x93, 0xfa, 0x96, 0x7b])],
-  ["café", "text/plain", Buffer.from("café", "latin1")],
   ["süß 茶\uFFFD", "text/plain", Buffer.concat([Buffer.from("süß 茶"), Buffer.from([0xff])])],
   ["naïve", "text/plain; charset=unheard-of", Buffer.from("naïve")],
 ];
@@ -34,11 +33,21 @@ it("reads an attachment in its own encoding, in the request and through read_out
   expect(second.results.map((result) => result.split("\n")[0])).toEqual(TEXTS.map(([text]) => text));
 });
 
-it("shows a judge the text of a checked file in any encoding, without its secrets", async () => {
+it("names the cause where a legacy encoding is not declared, instead of guessing", async () => {
+  const bytes = Buffer.from("café", "latin1");
+  const world = await startWorld({ script: ["Done."], folder: { "old.log": bytes } });
+  const attachments = [await world.client.artifacts.upload(bytes, { mediaType: "text/plain" })];
+  const acceptance = [{ id: "log", check: { kind: "file", path: "old.log", contains: "café" } }];
+  const run = await world.run({ attachments, contract: { acceptance }, budget: { maxRepairs: 0 } });
+
+  expect(world.model.requests[0].user).toContain("not valid UTF-8 and names no other charset");
+  expect(JSON.stringify(run.of("validation.failed"))).toContain("is not valid UTF-8. Save it as UTF-8");
+});
+
+it("shows a judge the text of a checked file in UTF-16, without its secrets", async () => {
   const folder = {
     "wide.log": utf16("grün, hunter2-hunter2"),
-    "old.log": Buffer.from("café", "latin1"),
-    "data.bin": Buffer.from("\x01\xff packed", "latin1"),
+    "data.bin": Buffer.from("\x00\xff packed", "latin1"),
   };
   const world = await startWorld({
     script: judging(["Done."]),
@@ -53,7 +62,6 @@ it("shows a judge the text of a checked file in any encoding, without its secret
 
   const { user } = world.model.requests.at(-1);
   expect(user).toContain("grün, [secret KEY]");
-  expect(user).toContain("café");
   expect(user).not.toContain("packed");
   const [{ uri, artifact }] = run.of("judgement.given")[0].evidence;
   expect([uri, await world.download(artifact)]).toEqual(["judgement:@root/2", user]);

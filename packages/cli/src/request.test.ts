@@ -14,7 +14,7 @@ it.each([
   ["wide.log", Buffer.from("\uFEFFgrün", "utf16le"), "text/plain"],
   ["old.csv", Buffer.from("grün", "latin1"), "text/plain"],
   ["new.ts", Buffer.from("grün"), "text/plain; charset=utf-8"],
-  ["packed", Buffer.from([1, 255]), "application/octet-stream"],
+  ["packed", Buffer.from([1, 0, 255]), "application/octet-stream"],
 ])("labels the attachment %s by its content", (name, content, mediaType) => {
   const attach = [join(writeFolder(freshFolder(), { [name]: content }), name)];
 

@@ -4,13 +4,13 @@ import { getMimeType } from "hono/utils/mime";
 import { ulid } from "ulid";
 import {
   type Clause,
-  isPlainText,
   MAX_ARTIFACT_BYTES,
   parseDocument,
   parseUserData,
   RunInput,
   SuccessContract,
   SuretyError,
+  textIn,
 } from "#contracts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "./files.ts";
 import type { AgentName } from "./flags.ts";
@@ -80,7 +80,7 @@ function readAttachment(path: string): Attachment {
   const content = readNamedFile(path, MAX_ARTIFACT_BYTES);
   const byName = getMimeType(path.toLowerCase());
   // The content decides first: by its name, TypeScript would be a video.
-  const isText = isPlainText(content) && byName !== "application/pdf";
+  const isText = textIn(content) !== undefined && byName !== "application/pdf";
   const textType = isUtf8(content) ? "text/plain; charset=utf-8" : "text/plain";
   const mediaType = isText ? textType : (byName ?? "application/octet-stream");
   return { content, mediaType, name: basename(path) };

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Artifact, charsetOf, clip, RUNTIME_TOOLS, SuretyError } from "#contracts";
+import { type Artifact, clip, decodeText, RUNTIME_TOOLS, SuretyError } from "#contracts";
 import type { Artifacts } from "./ports/index.ts";
 
 export function sha256(content: string | Uint8Array): string {
@@ -39,10 +39,7 @@ export async function readForeignText(
   { sha256, mediaType }: { sha256: string; mediaType?: string },
 ): Promise<string> {
   const { ref, content } = await findArtifact(artifacts, workspaceId, sha256);
-  const charset = charsetOf(content, mediaType ?? ref.mediaType);
-  if (charset === "utf-8") return new TextDecoder().decode(content);
-  // Node 20's own decoder gets Windows-1252 wrong.
-  return (await import("@exodus/bytes/encoding.js")).legacyHookDecode(content, charset);
+  return decodeText(content, mediaType ?? ref.mediaType);
 }
 
 /** A text that Surety wrote, which is UTF-8. */

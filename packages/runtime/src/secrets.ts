@@ -1,4 +1,4 @@
-import { charsetOf, type Secret, SuretyError } from "#contracts";
+import { type Secret, SuretyError } from "#contracts";
 
 /** Masking anything shorter would mangle ordinary text, and show by its gaps what the secret is. */
 const SHORTEST_MASKED = 6;
@@ -9,7 +9,7 @@ export type Secrets = {
   get(name: string, workspaceId: string): string;
   /** Replaces every secret that this process knows, also as JSON, a URL or Base64 would spell it. */
   mask(text: string): string;
-  maskBytes(content: Uint8Array, mediaType?: string): Uint8Array;
+  maskBytes(content: Uint8Array): Uint8Array;
   /** The same secrets for one call. It masks whatever it gave out, however often that has changed since. */
   forCall(): Secrets;
 };
@@ -57,7 +57,7 @@ export function openSecrets(declared: Record<string, Secret> = {}): Secrets {
         );
       },
       mask: (text) => replaceIn(text, all()),
-      maskBytes: (content, mediaType) => replaceInBytes(content, all(), mediaType),
+      maskBytes: (content) => replaceInBytes(content, all()),
       forCall: () => view(new Set()),
     };
   }
@@ -83,20 +83,17 @@ function replaceIn(text: string, masks: Mask[]): string {
   return masks.reduce((masked, [form, label]) => masked.replaceAll(form, () => label), text);
 }
 
-const ENCODERS: Record<string, (text: string) => Buffer> = {
-  "utf-16le": (text) => Buffer.from(text, "utf16le"),
-  "utf-16be": (text) => Buffer.from(text, "utf16le").swap16(),
-  "windows-1252": (text) => Buffer.from(text, "latin1"),
-};
+/** A file may be in any of these, and is shown to a model decoded. */
+const ENCODERS = [
+  (text: string) => Buffer.from(text),
+  (text: string) => Buffer.from(text, "latin1"),
+  (text: string) => Buffer.from(text, "utf16le"),
+  (text: string) => Buffer.from(text, "utf16le").swap16(),
+];
 
-/** In UTF-8, and in the encoding that a model would be shown these bytes in. */
-function replaceInBytes(content: Uint8Array, masks: Mask[], mediaType?: string): Uint8Array {
+function replaceInBytes(content: Uint8Array, masks: Mask[]): Uint8Array {
   if (masks.length === 0) return content;
-  const encoders = [
-    (text: string) => Buffer.from(text),
-    ENCODERS[charsetOf(content, mediaType)] ?? [],
-  ].flat();
-  const spelled = encoders.flatMap((encode) =>
+  const spelled = ENCODERS.flatMap((encode) =>
     masks.map(([form, label]): Mask => [encode(form).toString("latin1"), encode(label).toString("latin1")]),
   );
   return Buffer.from(replaceIn(Buffer.from(content).toString("latin1"), spelled), "latin1");

@@ -1,12 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import {
-  type ArtifactRef,
-  artifactsOf,
-  charsetOf,
-  type Evidence,
-  type MessageBlock,
-  textOf,
-} from "#contracts";
+import { type ArtifactRef, artifactsOf, type Evidence, type MessageBlock, textIn, textOf } from "#contracts";
 import { useSession } from "../shell/session.ts";
 import { indented, legible, size } from "./format.ts";
 import { useLoad } from "./load.ts";
@@ -42,11 +35,8 @@ function Picture({ bytes, artifact }: { bytes: Uint8Array; artifact: ArtifactRef
 function Preview({ bytes, artifact }: { bytes: Uint8Array; artifact: ArtifactRef }) {
   const { mediaType } = artifact;
   const text = useMemo(() => {
-    if (PICTURE.test(mediaType)) return undefined;
-    const decoder = new TextDecoder(charsetOf(bytes, mediaType));
-    if (decoder.decode(bytes.subarray(0, 8000)).includes("\0")) return undefined;
-    const decoded = decoder.decode(bytes);
-    return mediaType.includes("json") ? indented(decoded) : decoded;
+    const decoded = PICTURE.test(mediaType) ? undefined : textIn(bytes, mediaType);
+    return decoded && mediaType.includes("json") ? indented(decoded) : decoded;
   }, [bytes]);
   if (PICTURE.test(mediaType)) return <Picture bytes={bytes} artifact={artifact} />;
   if (!text)

@@ -35,9 +35,8 @@ it.each([
   ['charset="Shift_JIS"', Buffer.from([0x92, 0x83]), "茶"],
   ["charset=latin1", Buffer.from("\uFEFF茶", "utf16le"), "茶"],
   ["charset=utf8mb4", Buffer.from("茶"), "茶"],
-  ["format=flowed", Buffer.from("grün", "latin1"), "grün"],
   ["charset=utf-8", Buffer.from([0x89, 0, 1]), "[3 bytes of binary data]"],
-])("reads a body with %s by its BOM, else its charset, else its bytes", async (charset, bytes, shown) => {
+])("reads a body with %s by its BOM, else its charset, else as UTF-8", async (charset, bytes, shown) => {
   const { url } = await site((_, response) =>
     response.setHeader("content-type", `text/plain; ${charset}`).end(bytes),
   );

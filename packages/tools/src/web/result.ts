@@ -1,5 +1,4 @@
-import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
-import { charsetOf, type ToolContext, toolOutput } from "#contracts";
+import { type ToolContext, textIn, toolOutput } from "#contracts";
 import { type Answer, isRead, type Outgoing } from "./exchange.ts";
 import { causeOf } from "./failure.ts";
 
@@ -14,7 +13,7 @@ export async function resultOf(
   const { status } = response;
   // A cookie is a credential that the server made, so the executor doesn't know to mask it.
   const headers = Object.fromEntries([...response.headers].filter(([name]) => name !== "set-cookie"));
-  const body = textOf(bytes, headers["content-type"]);
+  const body = textIn(bytes, headers["content-type"]);
   const summary = `${request.method} ${request.url.href}: HTTP ${status}`;
   const text = [
     summary,
@@ -53,11 +52,4 @@ async function readBody(response: Response): Promise<Body> {
   } catch (error) {
     return { bytes: Buffer.concat(chunks), broken: causeOf(error) };
   }
-}
-
-/** Undefined for binary data. Node 20's own decoder gets Windows-1252 wrong. */
-function textOf(bytes: Buffer, contentType = ""): string | undefined {
-  const charset = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? "";
-  const text = legacyHookDecode(bytes, normalizeEncoding(charset) ?? charsetOf(bytes));
-  return text.includes("\0") ? undefined : text;
 }

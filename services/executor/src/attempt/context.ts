@@ -56,7 +56,7 @@ export function toolContext(
       const artifact =
         typeof content === "string"
           ? artifactOf(secrets.mask(content), inUtf8(about))
-          : artifactOf(secrets.maskBytes(content, about.mediaType), about);
+          : artifactOf(secrets.maskBytes(content), about);
       artifacts.push(artifact);
       return artifact.ref;
     },

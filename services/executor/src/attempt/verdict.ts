@@ -1,4 +1,11 @@
-import { type Check, canonicalJson, isRecord, type ToolOutputFields, type Verdict } from "#contracts";
+import {
+  type Check,
+  canonicalJson,
+  isGarbled,
+  isRecord,
+  type ToolOutputFields,
+  type Verdict,
+} from "#contracts";
 
 /** Decided here, where the whole output is at hand. Anything that is not plainly a pass is a failure. */
 export function verdictOn(check: Check, output: ToolOutputFields): Verdict {
@@ -66,7 +73,9 @@ function examineRows(
 function lacks(text: unknown, wanted: string | undefined): string | false {
   const unix = (lines: string) => lines.replaceAll("\r\n", "\n");
   if (wanted === undefined || (typeof text === "string" && unix(text).includes(unix(wanted)))) return false;
-  return `but lacks ${JSON.stringify(wanted)}`;
+  const hint =
+    typeof text === "string" && isGarbled(text) ? ", and is not valid UTF-8. Save it as UTF-8" : "";
+  return `but lacks ${JSON.stringify(wanted)}${hint}`;
 }
 
 function differs(actual: unknown, wanted: unknown): string | false {

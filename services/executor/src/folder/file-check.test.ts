@@ -13,8 +13,6 @@ it("gives a file's hash and text, with its bytes as evidence", async () => {
 it.each([
   ["UTF-16LE", Buffer.from("\uFEFFgrün, done", "utf16le")],
   ["UTF-16BE", Buffer.from("\uFEFFgrün, done", "utf16le").swap16()],
-  ["a legacy encoding", Buffer.from("grün, done", "latin1")],
-  ["a legacy encoding that is UTF-8 in one place", Buffer.from("grün, done, süß« für", "latin1")],
   ["UTF-8 that is cut within a character", Buffer.from("grün, done 茶").subarray(0, -1)],
 ])("finds text in a file in %s", async (_, bytes) => {
   const run = runIn({ dir: folderWith({ "a.txt": bytes }) });

@@ -1,5 +1,5 @@
-import { defineTool, FILE_CHECK, FileCheckArguments, toolOutput } from "#contracts";
-import { readInside, storeFile, textIn } from "./read.ts";
+import { defineTool, FILE_CHECK, FileCheckArguments, textIn, toolOutput } from "#contracts";
+import { readInside, storeFile } from "./read.ts";
 
 export const fileCheckTool = defineTool({
   name: FILE_CHECK,

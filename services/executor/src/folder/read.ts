@@ -1,5 +1,4 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { type ArtifactRef, charsetOf, isPlainText, MAX_ARTIFACT_BYTES, type ToolContext } from "#contracts";
+import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, textIn } from "#contracts";
 import { readInFolder, resolveInFolder } from "#tools";
 import { unless } from "./error-codes.ts";
 
@@ -20,13 +19,7 @@ export function readIfPossible(path: string, context: ToolContext): Promise<File
 
 export function storeFile(path: string, bytes: Buffer, context: ToolContext): ArtifactRef {
   return context.store(bytes, {
-    mediaType: isPlainText(bytes) ? "text/plain" : "application/octet-stream",
+    mediaType: textIn(bytes) === undefined ? "application/octet-stream" : "text/plain",
     name: path,
   });
-}
-
-/** In its own encoding. Undefined for a binary file. */
-export function textIn(bytes: Buffer): string | undefined {
-  const text = legacyHookDecode(bytes, charsetOf(bytes));
-  return text.includes("\0") ? undefined : text;
 }

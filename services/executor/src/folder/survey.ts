@@ -15,10 +15,11 @@ import {
   type Survey,
   SurveyArguments,
   type ToolContext,
+  textIn,
   toolOutput,
 } from "#contracts";
 import { checkOut, SETUP_TIMEOUT_MS } from "./checkout.ts";
-import { readIfPossible, readInside, textIn } from "./read.ts";
+import { readIfPossible, readInside } from "./read.ts";
 import { runFiles } from "./volume.ts";
 
 const NOTES_FILE = "AGENTS.md";
