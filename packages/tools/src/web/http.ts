@@ -4,6 +4,7 @@ import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
 import { exchange, isRead } from "./exchange.ts";
 import { causeOf, mayHaveArrived } from "./failure.ts";
 import { AllowHosts, allowedUrl, listHosts } from "./hosts.ts";
+import { resultOf } from "./result.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** The connection's own headers: one that is given could send a request past the allow-list. */
@@ -71,7 +72,6 @@ export function http(options: HttpOptions): Tool {
         isRead(method) ? {} : { "idempotency-key": context.idempotencyKey },
         typeof configured === "function" ? configured(context, url) : configured,
       );
-      const { resultOf } = await import("./result.ts");
       const timeout = AbortSignal.timeout(timeoutMs);
       const signal = AbortSignal.any([context.signal, timeout]);
       signal.throwIfAborted();
