@@ -1,14 +1,7 @@
 import { onTestFinished } from "vitest";
+import { memoryBus, memoryStore, migrate, openPostgres } from "../../packages/adapters/src/index.ts";
 import { defineAgent, defineTool, openai, z } from "../../packages/host/src/public.ts";
-import {
-  Catalog,
-  createRegistry,
-  memoryBus,
-  memoryStore,
-  migrate,
-  openPostgres,
-  systemClock,
-} from "../../packages/runtime/src/index.ts";
+import { Catalog, createRegistry, systemClock } from "../../packages/runtime/src/index.ts";
 import { freshDatabase } from "../support/fresh.ts";
 
 /** No request is ever sent to it. */

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { connectNats } from "../../packages/adapters/src/index.ts";
 import {
   AgentVersionError,
   createAgent,
@@ -8,7 +9,7 @@ import {
   UnknownAgentError,
   z,
 } from "../../packages/host/src/public.ts";
-import { ACTIVE_TTL_MS, connectNats, strictLoader } from "../../packages/runtime/src/index.ts";
+import { ACTIVE_TTL_MS, strictLoader } from "../../packages/runtime/src/index.ts";
 import { testLoader } from "../../packages/testing/src/index.ts";
 import { freshNats } from "../support/fresh.ts";
 import { catalogOf, model, postgresStore, support, tool } from "./catalog.fixture.ts";

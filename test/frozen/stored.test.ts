@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { sessionOn } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
+import { sessionOn } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { auditRun, verifyLines } from "../support/audit.ts";
 import { freshDatabase } from "../support/fresh.ts";
 import { startWorld } from "../support/world.ts";

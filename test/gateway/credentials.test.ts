@@ -3,8 +3,8 @@ import { chmodSync, chownSync, copyFileSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { AckPolicy } from "nats";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { connectNats, migrate } from "../../packages/runtime/src/index.ts";
-import { freshStore, openForTest, sessionOn } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
+import { connectNats, migrate } from "../../packages/adapters/src/index.ts";
+import { freshStore, openForTest, sessionOn } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { findProgram, removeDataFolder, startPostgres } from "../../packages/stack/src/index.ts";
 import { freePort } from "../../packages/stack/src/processes/ports.ts";
 import { launch } from "../../packages/stack/src/servers/launch.ts";

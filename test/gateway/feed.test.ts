@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { sessionOn } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { UnavailableError } from "../../packages/runtime/src/index.ts";
-import { sessionOn } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
 import { startNats } from "../../packages/stack/src/index.ts";
 import { finished, steered } from "./events.fixture.ts";
 import { range } from "./gateway.fixture.ts";

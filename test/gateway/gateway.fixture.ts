@@ -3,6 +3,7 @@ import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
 import { onTestFinished } from "vitest";
+import { memoryBus, memoryStore } from "../../packages/adapters/src/index.ts";
 import { createClient } from "../../packages/client/src/index.ts";
 import { type NewEvent, SuretyError } from "../../packages/contracts/src/index.ts";
 import { openai } from "../../packages/models/src/index.ts";
@@ -13,8 +14,6 @@ import {
   createRegistry,
   createRuntime,
   type Decision,
-  memoryBus,
-  memoryStore,
   type Scope,
   type Store,
   systemClock,

@@ -1,7 +1,7 @@
 import { type ConnectionOptions, connect } from "nats";
 import { expect, onTestFinished } from "vitest";
-import { connectNats, type NatsOptions } from "../../packages/runtime/src/index.ts";
-import { freshStore, openForTest } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
+import { connectNats, type NatsOptions } from "../../packages/adapters/src/index.ts";
+import { freshStore, openForTest } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { freshNats } from "../support/fresh.ts";
 import { gatewayOn } from "./gateway.fixture.ts";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
+import { freshStore, openForTest } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { createRuntime } from "../../packages/runtime/src/index.ts";
-import { freshStore, openForTest } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
 import { steered } from "./events.fixture.ts";
 import { gatewayWithRun } from "./gateway.fixture.ts";
 

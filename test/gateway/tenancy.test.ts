@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { freshStore } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { artifactOf, SCOPES, sha256 } from "../../packages/runtime/src/index.ts";
-import { freshStore } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
 import { ROUTES } from "../../services/gateway/src/routes/index.ts";
 import { asked } from "../replay/request.fixture.ts";
 import { awaitingApproval, finished, leftUnknown } from "./events.fixture.ts";

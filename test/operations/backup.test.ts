@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
-import { sessionOn } from "../../packages/runtime/src/postgres/postgres.fixture.ts";
+import { sessionOn } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { findProgram } from "../../packages/stack/src/index.ts";
 import { call, say } from "../../packages/testing/src/index.ts";
 import { freshDatabase, freshFolder } from "../support/fresh.ts";

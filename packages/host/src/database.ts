@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { memoryBus, migrate, openPostgres } from "#adapters";
 import type { Gateway } from "#gateway";
-import { memoryBus, migrate, openPostgres, systemClock } from "#runtime";
+import { systemClock } from "#runtime";
 import type { Project } from "./project.ts";
 import { hostGateway, openAgents } from "./services.ts";
 

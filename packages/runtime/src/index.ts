@@ -1,11 +1,6 @@
 export * from "./actor/index.ts";
 export * from "./agents/index.ts";
 export * from "./artifacts.ts";
-export * from "./memory/bus.ts";
-export { memoryStore } from "./memory/store/index.ts";
-export * from "./nats/index.ts";
 export * from "./ports/index.ts";
-export type { FeedLead, FeedSource, UnparsedEvent } from "./postgres/feed-source.ts";
-export * from "./postgres/index.ts";
 export * from "./secrets.ts";
 export * from "./telemetry/index.ts";

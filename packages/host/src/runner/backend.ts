@@ -2,19 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Logger } from "pino";
+import { connectNats, memoryBus, memoryStore, migrate, openPostgres } from "#adapters";
 import { SuretyError } from "#contracts";
-import {
-  type Bus,
-  connectNats,
-  type FeedSource,
-  memoryBus,
-  memoryStore,
-  migrate,
-  openPostgres,
-  type PublicSubjects,
-  type Store,
-  systemClock,
-} from "#runtime";
+import { type Bus, type FeedSource, type PublicSubjects, type Store, systemClock } from "#runtime";
 
 export type BackendOptions = {
   /** With `natsUrl` and `dataDir`, runs outlive the process. Without the two URLs, all is kept in memory. */

@@ -1,13 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import {
-  connectNats,
-  migrate,
-  type Nats,
-  openPostgres,
-  type PostgresStore,
-  UnavailableError,
-} from "#runtime";
+import { connectNats, migrate, type Nats, openPostgres, type PostgresStore } from "#adapters";
+import { UnavailableError } from "#runtime";
 import type { Settings } from "./settings.ts";
 
 const RETRY_MS = 250;

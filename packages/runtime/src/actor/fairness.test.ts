@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { memoryBus } from "../memory/bus.ts";
+import { memoryBus } from "../../../../test/support/memory.ts";
 import { sleep, systemClock } from "../ports/index.ts";
 import { consumeFairly } from "./fairness.ts";
 import { waitingTopic } from "./signals.ts";

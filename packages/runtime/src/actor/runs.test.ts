@@ -1,7 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { event, NewerEventError } from "#contracts";
 import { fold } from "#state";
-import { memoryStore } from "../memory/store/index.ts";
+import { memoryStore } from "../../../../test/support/memory.ts";
 import { systemClock, UnavailableError } from "../ports/index.ts";
 import { createRuntime } from "./runtime.ts";
 

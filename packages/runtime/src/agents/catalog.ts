@@ -7,8 +7,13 @@ import {
   SuretyError,
   UnknownAgentError,
 } from "#contracts";
-import type { AgentChange, AgentStore, AgentVersion, Bus } from "../ports/index.ts";
-import { isSameContent } from "../store/agents.ts";
+import {
+  type AgentChange,
+  type AgentStore,
+  type AgentVersion,
+  type Bus,
+  isSameContent,
+} from "../ports/index.ts";
 import { assembleAgent, publishedFormOf } from "./assemble.ts";
 import type { Registry } from "./registry.ts";
 import { AGENTS_TOPIC, type AgentSignal, StoredLoader, type StoredLoaderOptions } from "./stored-loader.ts";

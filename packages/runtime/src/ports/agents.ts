@@ -1,4 +1,4 @@
-import type { AgentRef, PublishedAgent, RunKey } from "#contracts";
+import { type AgentRef, canonicalJson, type PublishedAgent, type RunKey } from "#contracts";
 
 export type AgentVersion = PublishedAgent & { active: boolean; retired: boolean };
 
@@ -28,4 +28,11 @@ export interface AgentStore {
   /** Oldest first. */
   list(agentId?: string): Promise<AgentVersion[]>;
   changes(agentId?: string): Promise<AgentChange[]>;
+}
+
+/** How many of the runs that keep a version from retiring are named. */
+export const MAX_NAMED_RUNS = 100;
+
+export function isSameContent(a: PublishedAgent, b: PublishedAgent): boolean {
+  return canonicalJson([a.definition, a.pins]) === canonicalJson([b.definition, b.pins]);
 }

@@ -6,9 +6,12 @@ import type { Permits, Workers } from "./workers.ts";
 
 export * from "./agents.ts";
 export * from "./bus.ts";
+export * from "./census.ts";
 export * from "./clock.ts";
+export * from "./feed.ts";
 export * from "./log.ts";
 export * from "./memories.ts";
+export * from "./public-subjects.ts";
 export * from "./run-key.ts";
 export * from "./tenants.ts";
 export * from "./workers.ts";

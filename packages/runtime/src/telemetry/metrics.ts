@@ -1,6 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Store } from "../ports/index.ts";
-import type { Census } from "../postgres/census.ts";
+import type { Census, Store } from "../ports/index.ts";
 import type { Observed } from "./attempts.ts";
 
 /** From a file read to a day's wait for an approval, in seconds. */

@@ -1,4 +1,5 @@
-import { type Bus, memoryBus, memoryStore, type Store } from "#runtime";
+import { memoryBus, memoryStore } from "#adapters";
+import type { Bus, Store } from "#runtime";
 import { VirtualClock } from "./clock.ts";
 import { Random } from "./random.ts";
 import { Weather } from "./weather.ts";

@@ -1,0 +1,18 @@
+import type { Clock, Store } from "#runtime";
+import { memoryAgents } from "./agents.ts";
+import { memoryArtifacts } from "./artifacts.ts";
+import { memoryLog } from "./log.ts";
+import { memoryMemories } from "./memories.ts";
+import type { Runs } from "./runs.ts";
+import { memoryTenants } from "./tenants.ts";
+import { memoryWorkers } from "./workers.ts";
+
+/** The whole store in this process. It has no timers and no randomness, so a simulation repeats exactly. */
+export function memoryStore(clock: Clock): Store {
+  const runs: Runs = new Map();
+  const { agents, isRetired } = memoryAgents(clock, runs);
+  const { artifacts, keepArtifact } = memoryArtifacts();
+  const { memories, keepMemory } = memoryMemories();
+  const log = memoryLog(runs, { isRetired, keepArtifact, keepMemory });
+  return { log, artifacts, memories, agents, tenants: memoryTenants(clock), ...memoryWorkers(clock) };
+}

@@ -1,0 +1,98 @@
+import type { AgentRef, Artifact, StoredEvent } from "#contracts";
+import { type Append, type CommitResult, type Log, type Memory, nameOf, type Snapshot } from "#runtime";
+import { endsOf } from "../../store/appends.ts";
+import { firstOfferAt } from "../../store/overdue.ts";
+import { throughJson } from "./json.ts";
+import { matches, type Runs } from "./runs.ts";
+import { memorySweep } from "./sweep.ts";
+import { memoryTickets } from "./tickets.ts";
+
+/** The other parts of the store that a commit touches. */
+type Neighbours = {
+  isRetired(agent: AgentRef): boolean;
+  keepArtifact(workspaceId: string, artifact: Artifact): void;
+  keepMemory(memory: Memory): void;
+};
+
+const parseEvent = (json: string) => JSON.parse(json) as StoredEvent;
+
+export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
+  const { apply: applyToTickets, ...tickets } = memoryTickets();
+
+  function refusalOf(append: Append): CommitResult | undefined {
+    const { seq } = endsOf(append).first;
+    if (seq !== (runs.get(nameOf(append))?.row.seq ?? 0) + 1) return "conflict";
+    return seq === 1 && neighbours.isRetired(append.head.agent) ? "retired" : undefined;
+  }
+
+  function store(append: Append, encoded: string[]) {
+    const { workspaceId, runId, head } = append;
+    const { first, last } = endsOf(append);
+    const before = runs.get(nameOf(append));
+    const events = before?.events ?? [];
+    for (const json of encoded) events.push(json);
+    const createdAt = before?.row.createdAt ?? first.at;
+    runs.set(nameOf(append), {
+      row: { workspaceId, runId, ...throughJson(head), seq: last.seq, createdAt, updatedAt: last.at },
+      events,
+      snapshots: before?.snapshots ?? new Map(),
+      offerAt: firstOfferAt(head, last.at),
+      offers: 0,
+      failures: 0,
+    });
+    for (const event of append.events) applyToTickets(event);
+  }
+
+  return {
+    ...tickets,
+    ...memorySweep(runs),
+
+    async commit({ appends, artifacts, memories }) {
+      const refusal = appends.map(refusalOf).find(Boolean);
+      if (refusal) return refusal;
+      // Encoding can throw, so all of it comes before the first change.
+      const encoded = appends.map((append) => ({
+        append,
+        json: append.events.map((event) => JSON.stringify(event)),
+      }));
+      for (const { append, json } of encoded) store(append, json);
+      const [owner] = appends;
+      if (owner) for (const artifact of artifacts) neighbours.keepArtifact(owner.workspaceId, artifact);
+      for (const memory of memories) neighbours.keepMemory(memory);
+      return "committed";
+    },
+
+    async read(key, { after = 0, limit = Infinity } = {}) {
+      return (runs.get(nameOf(key))?.events ?? []).slice(after, after + limit).map(parseEvent);
+    },
+
+    async resume(key, reducerVersion) {
+      const run = runs.get(nameOf(key));
+      const saved = run?.snapshots.get(reducerVersion);
+      const events = (run?.events ?? []).slice(saved?.seq).map(parseEvent);
+      return saved ? { snapshot: JSON.parse(saved.json) as Snapshot, events } : { events };
+    },
+
+    async saveSnapshot(key, snapshot) {
+      const run = runs.get(nameOf(key));
+      const { reducerVersion, seq } = snapshot;
+      if (!run || seq > run.row.seq || seq <= (run.snapshots.get(reducerVersion)?.seq ?? 0)) return;
+      run.snapshots.set(reducerVersion, { seq, json: JSON.stringify(snapshot) });
+    },
+
+    async row(key) {
+      const run = runs.get(nameOf(key));
+      return run && throughJson(run.row);
+    },
+
+    async list(filter) {
+      const oldestFirst = [...runs.values()]
+        .map(({ row }) => row)
+        .filter((row) => row.workspaceId === filter.workspaceId);
+      const end =
+        filter.after === undefined ? Infinity : oldestFirst.findIndex((row) => row.runId === filter.after);
+      const found = oldestFirst.filter((row, index) => index < end && matches(row, filter));
+      return throughJson(found.reverse().slice(0, filter.limit));
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { Bus } from "#runtime";
+import { decodeLetter, encodeLetter } from "./letter.ts";
+import type { Link } from "./link.ts";
+import { mailboxQueue, STREAMS } from "./streams.ts";
+import { subjectOf } from "./subjects.ts";
+
+export interface NatsBus extends Bus {
+  /** How many letters wait in a mailbox. */
+  depth(mailbox: string): Promise<number>;
+}
+
+export function natsBus(link: Link): NatsBus {
+  const {
+    connection,
+    manager,
+    options: { logger },
+  } = link;
+  return {
+    post(mailbox, letter) {
+      link.send(subjectOf.mailbox(mailbox), encodeLetter(letter));
+    },
+
+    consume(mailbox, slots, handle) {
+      return link.pull(mailboxQueue(mailbox), slots, async (message) => {
+        // For arriving, not for being handled: a handler may run for minutes, and after a crash the sweep posts
+        // the work again sooner than a redelivery would.
+        link.acknowledgeSoon(message);
+        await handle(decodeLetter(message.data));
+      });
+    },
+
+    signal(topic, data) {
+      link.send(subjectOf.signal(topic), Buffer.from(JSON.stringify(data ?? null)));
+    },
+
+    listen(topic, onSignal) {
+      if (connection.isClosed()) return () => {};
+      const subscription = connection.subscribe(subjectOf.signal(topic), {
+        // An error that got out of here would end the client's read loop.
+        callback: (refusal, message) => {
+          try {
+            if (refusal) throw refusal;
+            onSignal(message.json());
+          } catch (error) {
+            logger?.error({ err: error }, `Dropped a signal on ${topic}`);
+          }
+        },
+      });
+      return () => subscription.unsubscribe();
+    },
+
+    async depth(mailbox) {
+      link.acknowledge();
+      const subject = subjectOf.mailbox(mailbox);
+      const { state } = await manager.streams.info(STREAMS.mailboxes.name, { subjects_filter: subject });
+      return state.subjects?.[subject] ?? 0;
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import {
+  CamelCasePlugin,
+  Kysely,
+  PostgresDialect,
+  type PostgresPool,
+  type QueryExecutorProvider,
+  sql,
+} from "kysely";
+import pg from "pg";
+import type { Logger } from "pino";
+import { messageOf } from "#contracts";
+import { UnavailableError } from "#runtime";
+import { addressOf, explain } from "./errors.ts";
+import type { Tables } from "./schema/tables.ts";
+
+/** A frozen process loses its transaction, and so its locks, after this long. */
+const IDLE_IN_TRANSACTION_MS = 3_000;
+const CONNECT_TIMEOUT_MS = 10_000;
+/** The server's timeout comes first, so the client's only ever ends the wait on a dead connection. */
+const REPLY_MARGIN = 1.2;
+
+export type Db = Kysely<Tables>;
+
+export type DatabaseOptions = {
+  url: string;
+  poolSize: number;
+  timeoutMs: number;
+  logger?: Pick<Logger, "warn">;
+  settings?: Record<string, string>;
+  /** Whether the process is past its start. */
+  isAtWork?: () => boolean;
+};
+
+export type Connection = {
+  query<Row extends object>(query: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult<Row>>;
+  release(discard?: boolean): void;
+};
+
+export type Database = {
+  db: Db;
+  connect(): Promise<Connection>;
+  /** Past kysely, for what runs at every step. Each connection prepares a statement that has a `name`. */
+  direct: <Row extends object>(query: pg.QueryConfig) => Promise<Row[]>;
+  close(): Promise<void>;
+};
+
+/** A pool whose every failure is explained, whether it is reached through kysely or directly. */
+export function openDatabase({
+  url,
+  poolSize,
+  timeoutMs,
+  logger,
+  settings,
+  isAtWork,
+}: DatabaseOptions): Database {
+  const address = addressOf(url);
+  const session = {
+    search_path: "surety",
+    statement_timeout: String(timeoutMs),
+    idle_in_transaction_session_timeout: String(IDLE_IN_TRANSACTION_MS),
+    // Every argument about concurrency here assumes it, whatever the server's default.
+    default_transaction_isolation: "read committed",
+    jit: "off",
+    ...settings,
+  };
+  const pool = new pg.Pool({
+    connectionString: url,
+    fallback_application_name: "surety",
+    max: poolSize,
+    keepAlive: true,
+    idleTimeoutMillis: 60_000,
+    connectionTimeoutMillis: Math.min(timeoutMs, CONNECT_TIMEOUT_MS),
+    query_timeout: timeoutMs * REPLY_MARGIN,
+    // oxlint-disable-next-line no-misused-promises -- The pool awaits it, though its types say otherwise.
+    async onConnect(client) {
+      // An `error` event with no listener ends the process. The next query reports this one.
+      client.on("error", () => {});
+      await client.query("select set_config(key, value, false) from json_each_text($1)", [session]);
+    },
+  });
+  pool.on("error", (error) =>
+    logger?.warn({ address, cause: messageOf(error) }, "An idle Postgres connection dropped"),
+  );
+
+  async function connect(): Promise<Connection> {
+    const client = await pool
+      .connect()
+      .catch((error: unknown) => Promise.reject(explain(error, address, isAtWork?.())));
+    let lost: UnavailableError | undefined;
+    return {
+      async query(query, values) {
+        // Else the rollback after a timeout would wait on the same dead connection.
+        if (lost) throw lost;
+        try {
+          return await client.query(query, values);
+        } catch (error) {
+          const explained = explain(error, address, isAtWork?.());
+          if (explained instanceof UnavailableError) lost = explained;
+          throw explained;
+        }
+      },
+      release: (discard = false) => client.release(discard || lost !== undefined),
+    };
+  }
+
+  // Kysely's type also asks for cursors, which nothing here uses.
+  const dialect = new PostgresDialect({
+    pool: { connect, end: () => pool.end() } as unknown as PostgresPool,
+  });
+  return {
+    db: new Kysely({ dialect, plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })] }),
+    connect,
+    async direct<Row extends object>(query: pg.QueryConfig) {
+      const connection = await connect();
+      try {
+        return (await connection.query<Row>(query)).rows;
+      } finally {
+        connection.release();
+      }
+    },
+    close: async () => (pool.ending ? undefined : pool.end()),
+  };
+}
+
+/** Holds a name against all other processes until the transaction ends. */
+export async function lockName(transaction: QueryExecutorProvider, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtextextended(${`surety ${name}`}, 0))`.execute(transaction);
+}
+
+export function epochMs(timestamp: string) {
+  return sql<number>`floor(extract(epoch from ${sql.raw(timestamp)}) * 1000)::float8`;
+}
+
+export function interval(ms: number) {
+  return sql`${ms}::float8 * interval '1 millisecond'`;
+}

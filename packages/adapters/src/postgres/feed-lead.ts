@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { FeedLead } from "#runtime";
+import type { Database } from "./database.ts";
+
+const PULSE_MS = 1_000;
+/** The server ends the session of a leader that is silent for this long, and the lock goes with it. */
+const SILENCE_MS = 4_000;
+
+const TRY_LEAD = `
+  select set_config('idle_session_timeout', '${SILENCE_MS}', false)
+  where pg_try_advisory_lock(hashtextextended('surety feed', 0))`;
+
+/** The lead is a session's lock, so a leader that is killed loses it at once. */
+export async function tryLead(database: Database): Promise<FeedLead | undefined> {
+  const connection = await database.connect();
+  const { rows } = await connection.query(TRY_LEAD).catch((error: unknown) => {
+    connection.release(true);
+    throw error;
+  });
+  if (rows.length === 0) {
+    connection.release();
+    return undefined;
+  }
+
+  const ending = new AbortController();
+  async function hold() {
+    try {
+      for (;;) {
+        await sleep(PULSE_MS, undefined, { signal: ending.signal });
+        await connection.query("select");
+      }
+    } catch {
+      // Released, or cut off. In the first case a successor needn't wait for the socket to close.
+      await connection.query("select pg_advisory_unlock_all()").catch(() => {});
+      connection.release(true);
+    }
+  }
+  const lost = hold();
+  return {
+    lost,
+    release() {
+      ending.abort();
+      return lost;
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { sql } from "kysely";
+import type { Census, FeedLead, FeedSource, Store } from "#runtime";
+import { postgresAgents } from "./agents.ts";
+import { postgresArtifacts } from "./artifacts.ts";
+import { census } from "./census.ts";
+import { postgresCommit } from "./commit/commit.ts";
+import { GROUPS_IN_FLIGHT } from "./commit/groups.ts";
+import { type DatabaseOptions, openDatabase } from "./database.ts";
+import { postgresFeed } from "./feed.ts";
+import { tryLead } from "./feed-lead.ts";
+import { postgresMemories } from "./memories.ts";
+import { postgresPermits } from "./permits.ts";
+import { type PurgeCounts, type PurgeRequest, purge } from "./purge.ts";
+import { postgresReads } from "./reads.ts";
+import { type HeadOf, type RebuildReport, rebuild } from "./rebuild.ts";
+import { requireSchema } from "./schema/migrate.ts";
+import { postgresSweep } from "./sweep.ts";
+import { postgresTenants } from "./tenants.ts";
+import { postgresTickets } from "./tickets.ts";
+import { postgresWorkers } from "./workers.ts";
+
+export type { PurgeCounts, PurgeRequest } from "./purge.ts";
+export type { HeadOf, RebuildReport } from "./rebuild.ts";
+export { migrate } from "./schema/migrate.ts";
+
+const UPKEEP_TIMEOUT_MS = 600_000;
+
+/**
+ * For statements that run all the time. A plan made while the tables were empty, or on statistics from before a
+ * burst, must still be right at millions of rows: so every row is reached through its index.
+ */
+const BY_INDEX = {
+  plan_cache_mode: "force_generic_plan",
+  enable_seqscan: "off",
+  enable_bitmapscan: "off",
+  enable_hashjoin: "off",
+  enable_mergejoin: "off",
+  enable_memoize: "off",
+};
+
+export type PostgresOptions = Pick<DatabaseOptions, "url" | "logger"> & {
+  /** Connections for queries. Grouped commits, heartbeats, the sweep and the feed have their own. */
+  poolSize?: number;
+  /** The longest that one query may take. */
+  timeoutMs?: number;
+};
+
+export type PostgresStore = Store & {
+  feed: FeedSource;
+  purge(request: PurgeRequest): Promise<PurgeCounts>;
+  rebuild(headOf: HeadOf): Promise<RebuildReport>;
+  census(): Promise<Census>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+};
+
+/** Rejects with UnavailableError while Postgres is out of reach, and with a SuretyError if its schema doesn't fit. */
+export async function openPostgres({
+  url,
+  logger,
+  poolSize = 8,
+  timeoutMs = 10_000,
+}: PostgresOptions): Promise<PostgresStore> {
+  let atWork = false;
+  const open = (options: Pick<DatabaseOptions, "poolSize"> & Partial<DatabaseOptions>) =>
+    openDatabase({ url, logger, timeoutMs, isAtWork: () => atWork, ...options });
+  const queries = open({ poolSize });
+  const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: BY_INDEX });
+  const polls = open({ poolSize: 2, settings: BY_INDEX });
+  // Signs of life must not queue behind work, or a busy process would be taken for dead.
+  const pulses = open({ poolSize: 2 });
+  const upkeep = open({ poolSize: 2, timeoutMs: UPKEEP_TIMEOUT_MS });
+  let lead: FeedLead | undefined;
+
+  async function close() {
+    await lead?.release();
+    await Promise.all([queries, groups, polls, pulses, upkeep].map((database) => database.close()));
+  }
+
+  const { db } = queries;
+  try {
+    await requireSchema(db);
+    atWork = true;
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  return {
+    log: {
+      commit: postgresCommit(queries, groups),
+      ...postgresReads(queries),
+      ...postgresTickets(db),
+      ...postgresSweep(polls.db),
+    },
+    artifacts: postgresArtifacts(db),
+    memories: postgresMemories(db),
+    workers: postgresWorkers(pulses.db),
+    permits: postgresPermits(db),
+    agents: postgresAgents(db),
+    tenants: postgresTenants(db),
+    feed: {
+      ...postgresFeed(polls),
+      async lead() {
+        const won = await tryLead(pulses);
+        lead = won ?? lead;
+        return won;
+      },
+    },
+    purge: (request) => purge(upkeep.db, request),
+    rebuild: (headOf) => rebuild(upkeep.db, postgresReads(upkeep).read, headOf),
+    census: () => census(db),
+    async ping() {
+      await sql`select`.execute(db);
+    },
+    close,
+  };
+}

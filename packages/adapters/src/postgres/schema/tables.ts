@@ -1,0 +1,87 @@
+import type { ColumnType, Generated } from "kysely";
+import type { AgentDefinition, AgentRef, Lock, Pins, RunKey, RunStatus } from "#contracts";
+import type { AgentChange, Key, Memory, Scope, Worker } from "#runtime";
+import type { Head } from "#state";
+
+/** Written as JSON text, and read parsed. */
+type Json<Value> = ColumnType<Value, string, string>;
+
+/** The tables and columns that are reached through the query builder. The driver gives a bigint as a string. */
+export type Tables = {
+  runs: RunKey & {
+    id: Generated<string>;
+    seq: number;
+    createdAt: number;
+    updatedAt: number;
+    rootRunId: string;
+    agentId: string;
+    agentVersion: string;
+    userId: string;
+    conversationId: string | null;
+    status: RunStatus;
+    finished: boolean;
+    needsAnswer: boolean;
+    needsResolution: boolean;
+    workers: string[];
+    head: Json<Head>;
+    wakeAt: number | null;
+    offerAt: number | null;
+    sweepAt: number | null;
+    failures: number;
+    setAside: Json<string | null>;
+  };
+  snapshots: { run: string; reducerVersion: number; seq: number; state: Json<unknown> };
+  tickets: RunKey & {
+    seq: number;
+    lockId: string;
+    resource: string;
+    lock: Json<Lock>;
+    queuedAt: Date;
+    acquiredAt: Date | null;
+    releasedAt: Date | null;
+  };
+  artifacts: {
+    workspaceId: string;
+    sha256: Buffer;
+    mediaType: string;
+    name: string | null;
+    bytes: number;
+    deflated: boolean;
+    content: Uint8Array;
+    uploadedAt: Date | null;
+  };
+  memories: Omit<Memory, "text"> & {
+    position: Generated<string>;
+    text: Json<string>;
+    textSha256: Buffer;
+    terms: string;
+  };
+  agentVersions: AgentRef & {
+    position: Generated<string>;
+    retired: Generated<boolean>;
+    definition: Json<AgentDefinition>;
+    pins: Json<Pins>;
+  };
+  activeAgents: AgentRef;
+  agentChanges: Omit<AgentChange, "at"> & { position: Generated<string> };
+  workspaces: { id: string; createdAt: Generated<Date> };
+  keys: Pick<Key, "id" | "workspaceId" | "name" | "userId" | "createdAt"> & {
+    position: Generated<string>;
+    sha256: string;
+    scopes: Scope[];
+    runId: string | null;
+    expiresAt: number | null;
+    mintedBy: string | null;
+    revokedAt: Date | null;
+  };
+  workers: Worker & { beatAt: Date; steadySince: Date };
+  permits: {
+    id: string;
+    model: string;
+    worker: string;
+    tokens: number;
+    grantedAt: Date;
+    expiresAt: Date;
+    released: Generated<boolean>;
+  };
+};

@@ -1,0 +1,40 @@
+import { sql } from "kysely";
+import type { Workers } from "#runtime";
+import { GAP_MS } from "../store/limits.ts";
+import { type Db, interval } from "./database.ts";
+
+/** A process that was killed never leaves, so the living remove its row after this long. */
+const FORGET_AFTER_MS = 3_600_000;
+
+export function postgresWorkers(db: Db): Workers {
+  const isSteady = sql`workers.beat_at > now() - ${interval(GAP_MS)}`;
+
+  return {
+    async beat({ id, mailboxes }) {
+      await sql`
+        with forgotten as (
+          delete from workers where id in (
+            select id from workers where id <> ${id} and beat_at < now() - ${interval(FORGET_AFTER_MS)}
+            for update skip locked)
+        )
+        insert into workers (id, mailboxes, beat_at, steady_since) values (${id}, ${mailboxes}, now(), now())
+        on conflict (id) do update set mailboxes = excluded.mailboxes, beat_at = now(),
+          steady_since = case when ${isSteady} then workers.steady_since else now() end`.execute(db);
+    },
+
+    alive(withinMs) {
+      const steadyMs = sql<number>`
+        case when ${isSteady} then greatest(0, extract(epoch from now() - steady_since) * 1000) else 0 end::float8`;
+      return db
+        .selectFrom("workers")
+        .select(["id", "mailboxes", steadyMs.as("steadyMs")])
+        .where("beatAt", ">=", sql<Date>`now() - ${interval(withinMs)}`)
+        .orderBy("id")
+        .execute();
+    },
+
+    async leave(id) {
+      await db.deleteFrom("workers").where("id", "=", id).execute();
+    },
+  };
+}

@@ -1,0 +1,12 @@
+import type { StoredEvent } from "#contracts";
+import type { Append } from "#runtime";
+
+/** An append's first and last events. One that is empty, or would leave a gap in the run, is a bug. */
+export function endsOf({ runId, events }: Append): { first: StoredEvent; last: StoredEvent } {
+  const [first] = events;
+  const last = events.at(-1);
+  if (!first || !last || events.some((event, index) => event.seq !== first.seq + index)) {
+    throw new Error(`An append to run ${runId} needs one or more events, numbered in a row.`);
+  }
+  return { first, last };
+}

@@ -1,0 +1,10 @@
+import type { RunStatus } from "#contracts";
+
+/** What waits across all workspaces. A count of zero is left out of a record. */
+export type Census = {
+  /** Work that is due and unclaimed, by mailbox. NATS can't tell: it holds the sweep's repeats too. */
+  ready: Record<string, number>;
+  unfinished: Partial<Record<RunStatus, number>>;
+  setAside: number;
+  unpublishedEvents: number;
+};
