@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import type { AgentLoader, ServiceName } from "#contracts";
+import { openFolders } from "#folders";
 import type { Gateway, GatewaySettings } from "#gateway";
 import { type Bus, Catalog, createRuntime, type Environment, type Store, type Subscription } from "#runtime";
+import { shell } from "#tools";
 import { type Places, workspaceFolder } from "./folders.ts";
 import type { Project } from "./project.ts";
 
@@ -56,9 +58,15 @@ export async function hostWorker(
     case "finalizer":
       return (await import("#finalizer")).startFinalizer(runtime, { slots, secrets });
     case "executor": {
-      const { openFolders, startExecutor } = await import("#executor");
+      const { startExecutor } = await import("#executor");
       const workspaceDir = (workspaceId: string) => workspaceFolder(project, places, workspaceId);
-      const folders = openFolders({ dataDir: places.dataDir, configFile: file, repositories, workspaceDir });
+      const folders = openFolders({
+        dataDir: places.dataDir,
+        configFile: file,
+        repositories,
+        workspaceDir,
+        setupShell: shell({ network: true }),
+      });
       const hidden = [resolve(places.dataDir), ...(places.hidden ?? [])];
       return startExecutor(runtime, { slots, pools, tools, secrets, workspaces, folders, hidden });
     }

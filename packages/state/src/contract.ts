@@ -8,7 +8,7 @@ import {
   type SourcedClause,
   type SuccessContract,
 } from "#contracts";
-import { TEST_GUARDS } from "./test-files.ts";
+import { TEST_GUARDS } from "#test-files";
 
 type Draft = Omit<SourcedClause, "source">;
 

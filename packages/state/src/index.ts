@@ -16,7 +16,6 @@ export * from "./retries.ts";
 export * from "./run.ts";
 export * from "./stopping.ts";
 export * from "./tasks.ts";
-export * from "./test-files.ts";
 export * from "./timers.ts";
 export * from "./transcript.ts";
 export * from "./usage.ts";

@@ -1,7 +1,5 @@
 export { type BrowserOptions, browser } from "./browser/index.ts";
 export { files } from "./files/index.ts";
-export { readInFolder } from "./folder/content.ts";
-export { type Place, resolveInFolder } from "./folder/place.ts";
 export { type McpOptions, mcp } from "./mcp/index.ts";
 export { type ShellOptions, shell } from "./shell/index.ts";
 export { type SqlOptions, sql } from "./sql/index.ts";

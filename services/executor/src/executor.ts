@@ -1,6 +1,6 @@
 import type { Tool, Workspace } from "#contracts";
+import type { Folders } from "#folders";
 import type { Runtime, Secrets } from "#runtime";
-import type { Folders } from "./folder/index.ts";
 import type { OpenTools } from "./open-tools.ts";
 
 /** What every stage of a call can draw on. */

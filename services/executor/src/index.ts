@@ -1,12 +1,10 @@
 import { DEFAULT_POOL, type RunKey, type Secret, type Tool, type Workspace } from "#contracts";
+import type { Folders } from "#folders";
 import { openSecrets, type Runtime, repeat, type Subscription, startActor } from "#runtime";
 import { executorMailbox, type WorkOf } from "#state";
 import { decideCall } from "./call/decide.ts";
 import type { Executor } from "./executor.ts";
-import type { Folders } from "./folder/index.ts";
 import { openTools } from "./open-tools.ts";
-
-export { type Folders, openFolders } from "./folder/index.ts";
 
 export type ExecutorOptions = {
   slots?: number;

@@ -14,10 +14,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Guard } from "#contracts";
+import { hashOf, inParentOf, resolveInFolder } from "#folders";
 import { task } from "../call.fixture.ts";
 import { inAnotherProcess } from "../elsewhere.fixture.ts";
-import { hashOf } from "../folder/content.ts";
-import { inParentOf, resolveInFolder } from "../folder/place.ts";
 import { files } from "./index.ts";
 import { replaceOnce } from "./replace.ts";
 

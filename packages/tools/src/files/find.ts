@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { brief, defineTool, messageOf, SuretyError, toolOutput } from "#contracts";
-import { readInFolder } from "../folder/content.ts";
+import { readInFolder } from "#folders";
 import { Glob, Subfolder } from "./arguments.ts";
 import { matchInTime } from "./patience.ts";
 import { decode, linesOf } from "./text.ts";

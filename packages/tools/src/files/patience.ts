@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm";
 import { SuretyError } from "#contracts";
-import { codeOf } from "../folder/place.ts";
+import { codeOf } from "#folders";
 
 const MATCH_TIMEOUT_MS = 1000;
 const call = new Script("match()");

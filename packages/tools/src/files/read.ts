@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { clip, defineTool, type Evidence, SuretyError, type ToolContext, toolOutput } from "#contracts";
-import { readInFolder } from "../folder/content.ts";
-import { resolveInFolder } from "../folder/place.ts";
+import { readInFolder, resolveInFolder } from "#folders";
 import { Path } from "./arguments.ts";
 import { decodeOrRefuse, linesOf } from "./text.ts";
 

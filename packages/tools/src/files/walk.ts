@@ -2,8 +2,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { matcher, SuretyError, type ToolContext } from "#contracts";
-import { readInFolder } from "../folder/content.ts";
-import { hiddenIn, ifMissing, inParentOf, type Place, resolveInFolder } from "../folder/place.ts";
+import { hiddenIn, ifMissing, inParentOf, type Place, readInFolder, resolveInFolder } from "#folders";
 import { matchInTime } from "./patience.ts";
 import { decode } from "./text.ts";
 

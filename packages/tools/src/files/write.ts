@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { defineTool, Sha256, SuretyError, type ToolContext, toolOutput } from "#contracts";
-import { type Content, hashOf, MAX_FILE_BYTES, readInFolder } from "../folder/content.ts";
-import { resolveInFolder } from "../folder/place.ts";
-import { swapFile } from "../folder/swap.ts";
+import { type Content, hashOf, MAX_FILE_BYTES, readInFolder, resolveInFolder, swapFile } from "#folders";
 import { Path } from "./arguments.ts";
 import { linesAsEvidence } from "./read.ts";
 import { replaceOnce } from "./replace.ts";

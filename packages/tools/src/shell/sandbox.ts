@@ -2,7 +2,7 @@ import { lstatSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { brief, type FolderRules, messageOf, SuretyError } from "#contracts";
-import { codeOf } from "../folder/place.ts";
+import { codeOf } from "#folders";
 import { mounts } from "./mounts.ts";
 import { type Ending, type Launch, runProcess } from "./process.ts";
 import { findProgram, readablePaths } from "./toolchains.ts";

@@ -1,5 +1,6 @@
 import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, textIn } from "#contracts";
-import { readInFolder, resolveInFolder } from "#tools";
+import { readInFolder } from "./access/content.ts";
+import { resolveInFolder } from "./access/place.ts";
 import { unless } from "./error-codes.ts";
 
 type File = { bytes: Buffer; hash: string };

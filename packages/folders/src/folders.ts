@@ -12,6 +12,8 @@ export type FolderOptions = {
   /** A local repository's url is an absolute path. */
   repositories: Record<string, Repository>;
   workspaceDir(workspaceId: string): string;
+  /** Runs a repository's `setup`, with the network. */
+  setupShell: Tool;
 };
 
 export type Folders = {

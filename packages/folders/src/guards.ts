@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { type Guard, matcher } from "#contracts";
-import { TEST_SETUP } from "#state";
 import type { Change } from "./changes.ts";
 import { foldersOf, isInstalled, type RawPath, readable } from "./snapshot/paths.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
+import { TEST_SETUP } from "./test-files.ts";
 
 /** Symlinks can form a cycle, which gives a file endless names. */
 const MAX_NAMES = 64;

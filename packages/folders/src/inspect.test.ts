@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { type Guard, MAX_ARTIFACT_BYTES } from "#contracts";
-import { freshFolder } from "../../../../test/support/fresh.ts";
+import { freshFolder } from "../../../test/support/fresh.ts";
 import { type Files, folderWith, guard, repositoryWith, runIn, sh } from "./run.fixture.ts";
 
 const PROJECT: Files = {

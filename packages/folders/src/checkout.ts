@@ -7,9 +7,9 @@ import {
   type Repository,
   type Source,
   SuretyError,
+  type Tool,
   type ToolContext,
 } from "#contracts";
-import { shell } from "#tools";
 import { unless } from "./error-codes.ts";
 import { GitError, git } from "./git.ts";
 import { type RunFiles, removeTree, replaceFile } from "./volume.ts";
@@ -26,6 +26,7 @@ export async function checkOut(
   files: RunFiles,
   source: Source,
   repository: Repository,
+  shell: Tool,
   context: ToolContext,
 ): Promise<string> {
   const recorded = await readFile(files.baseCommit, "utf8").catch(unless("ENOENT"));
@@ -36,7 +37,7 @@ export async function checkOut(
   await clone(files, source, repository, context.signal);
   const commit = await findCommit(files, source, context.signal);
   await makeWorkingCopy(files, commit, context.signal);
-  if (repository.setup) await runSetup(repository.setup, source, { ...context, dir: files.checkout });
+  if (repository.setup) await runSetup(shell, repository.setup, source, { ...context, dir: files.checkout });
   await replaceFile(files.baseCommit, commit);
   return commit;
 }
@@ -89,9 +90,8 @@ async function makeWorkingCopy({ objects, checkout }: RunFiles, commit: string, 
   await inCheckout("checkout", "--quiet", "--detach", commit);
 }
 
-async function runSetup(command: string, source: Source, context: ToolContext) {
-  const tool = shell({ network: true });
-  const output = await tool.run(tool.input.parse({ command, timeoutMs: SETUP_TIMEOUT_MS }), context);
+async function runSetup(shell: Tool, command: string, source: Source, context: ToolContext) {
+  const output = await shell.run(shell.input.parse({ command, timeoutMs: SETUP_TIMEOUT_MS }), context);
   if (!isToolOutput(output) || output.facts?.exitCode === 0) return;
   throw new SuretyError(
     "setup_failed",

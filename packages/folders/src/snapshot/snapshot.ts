@@ -1,8 +1,8 @@
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Sha256, SuretyError } from "#contracts";
-import { sha256 } from "#runtime";
 import { type RunFiles, replaceFile } from "../volume.ts";
 import type { RawPath } from "./paths.ts";
 import type { TestSettings } from "./settings.ts";
@@ -40,7 +40,7 @@ export async function saveSnapshot(files: RunFiles, snapshot: Snapshot): Promise
   const { entries, ignoreFiles, watched } = snapshot;
   const saved: Saved = { entries: [...entries], ignoreFiles: [...ignoreFiles], watched };
   const json = JSON.stringify(saved);
-  const id = sha256(json);
+  const id = hash("sha256", json);
   const path = join(files.snapshots, id);
   if (!existsSync(path)) await replaceFile(path, json);
   return id;

@@ -1,7 +1,7 @@
+import { hash } from "node:crypto";
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { canonicalJson, isRecord } from "#contracts";
-import { sha256 } from "#runtime";
 import type { RawPath } from "./paths.ts";
 
 /** What a project's settings file says about its tests. The rest of it, such as a version, is free to change. */
@@ -37,7 +37,7 @@ export function testSettingsIn(path: RawPath, content: Buffer): TestSettings | u
   const isForRunner = /^((vite|vitest|jest|playwright|ava|karma)\.(config|conf|workspace)\.|\.mocharc)/.test(
     name,
   );
-  return isForRunner ? { hash: sha256(content), governs: "node" } : undefined;
+  return isForRunner ? { hash: hash("sha256", content), governs: "node" } : undefined;
 }
 
 function ofPackage(folder: RawPath, manifest: unknown): TestSettings {
@@ -63,5 +63,5 @@ function fieldsOf(value: unknown): Record<string, unknown> {
 }
 
 function hashOf(fields: [string, unknown][]): string {
-  return sha256(canonicalJson(Object.fromEntries(fields)));
+  return hash("sha256", canonicalJson(Object.fromEntries(fields)));
 }

@@ -14,8 +14,9 @@ import {
   Survey,
   type ToolContext,
 } from "#contracts";
-import { freshFolder, writeFolder } from "../../../../test/support/fresh.ts";
-import { type FolderOptions, openFolders } from "./index.ts";
+import { freshFolder, writeFolder } from "../../../test/support/fresh.ts";
+import { shell } from "../../../test/support/shell.ts";
+import { type FolderOptions, openFolders } from "./folders.ts";
 
 export type Files = Record<string, string | Buffer>;
 
@@ -47,7 +48,13 @@ type Setting = Partial<FolderOptions> & { dir?: string; source?: Source };
 
 /** One run. Each call opens the folders anew, as if another executor served it. */
 export function runIn({ dir: workspace = freshFolder(), source, ...settings }: Setting) {
-  const options = { dataDir: freshFolder(), repositories: {}, workspaceDir: () => workspace, ...settings };
+  const options = {
+    dataDir: freshFolder(),
+    repositories: {},
+    workspaceDir: () => workspace,
+    setupShell: shell({ network: true }),
+    ...settings,
+  };
   const key = { workspaceId: "default", runId: randomUUID() };
   const dir = openFolders(options).dirOf({ ...key, rootRunId: key.runId, source });
   const artifacts = new Map<string, Buffer>();

@@ -14,6 +14,7 @@ import {
   SuretyError,
   type Survey,
   SurveyArguments,
+  type Tool,
   type ToolContext,
   textIn,
   toolOutput,
@@ -27,9 +28,9 @@ const MAX_NOTES_CHARS = 32_000;
 const MAX_RULES_BYTES = 256 * 1024;
 const CLONE_TIMEOUT_MS = 15 * 60_000;
 
-type Settings = { configFile?: string; repositories: Record<string, Repository> };
+type Settings = { configFile?: string; repositories: Record<string, Repository>; setupShell: Tool };
 
-export function surveyTool(volume: string, { configFile, repositories }: Settings) {
+export function surveyTool(volume: string, { configFile, repositories, setupShell }: Settings) {
   return defineTool({
     name: SURVEY,
     description: "Prepare the run's folder and read its rules.",
@@ -39,7 +40,8 @@ export function surveyTool(volume: string, { configFile, repositories }: Setting
     timeoutMs: ({ source }) => (source ? CLONE_TIMEOUT_MS + SETUP_TIMEOUT_MS : 60_000),
     async run({ source }, context) {
       const baseCommit =
-        source && (await checkOut(runFiles(volume, context), source, find(repositories, source), context));
+        source &&
+        (await checkOut(runFiles(volume, context), source, find(repositories, source), setupShell, context));
       // A new workspace has no folder yet.
       await mkdir(context.dir, { recursive: true });
       const [rules, notes, config] = await Promise.all([
@@ -60,7 +62,7 @@ export function surveyTool(volume: string, { configFile, repositories }: Setting
 }
 
 /** For a fork, which inherits its original's survey. */
-export function checkoutTool(volume: string, { repositories }: Settings) {
+export function checkoutTool(volume: string, { repositories, setupShell }: Settings) {
   return defineTool({
     name: CHECKOUT,
     description: "Prepare a fork's own checkout.",
@@ -69,7 +71,7 @@ export function checkoutTool(volume: string, { repositories }: Settings) {
     folder: "read",
     timeoutMs: CLONE_TIMEOUT_MS + SETUP_TIMEOUT_MS,
     run: async ({ source }, context) =>
-      `Checked out ${await checkOut(runFiles(volume, context), source, find(repositories, source), context)}.`,
+      `Checked out ${await checkOut(runFiles(volume, context), source, find(repositories, source), setupShell, context)}.`,
   });
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { TEST_GUARDS } from "#state";
 import { folderWith, runIn } from "./run.fixture.ts";
+import { TEST_GUARDS } from "./test-files.ts";
 
 const scripts = { test: "node src/cli.js && CI=1 node --no-warnings ./scripts/all.js --require setup.js" };
 const PROJECT = {

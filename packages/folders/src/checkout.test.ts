@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { MAX_ARTIFACT_BYTES } from "#contracts";
-import { shell } from "#tools";
-import { freshFolder } from "../../../../test/support/fresh.ts";
-import { openFolders } from "./index.ts";
+import { freshFolder } from "../../../test/support/fresh.ts";
+import { shell } from "../../../test/support/shell.ts";
+import { openFolders } from "./folders.ts";
 import { repositoryWith, runIn, sh } from "./run.fixture.ts";
 
 const FILES = { ".gitignore": "deps/\n", "a.txt": "one\n", "b.txt": "two\n", "dir/c.txt": "three\n" };
