@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import pg from "pg";
 import { describe, expect, it } from "vitest";
-import { parseDocument, SuccessContract } from "../packages/contracts/src/index.ts";
+import { parseDocument } from "../packages/base/src/index.ts";
+import { SuccessContract } from "../packages/contracts/src/index.ts";
 import { defineTool, z } from "../packages/host/src/public.ts";
 import { call, fail, say } from "../packages/testing/src/index.ts";
 import { http, sql } from "../packages/tools/src/index.ts";

@@ -1,11 +1,7 @@
 import { expect, it } from "vitest";
 import { stringify } from "yaml";
-import {
-  AgentDefinition,
-  parseDocument,
-  RunInput,
-  SuccessContract,
-} from "../../packages/contracts/src/index.ts";
+import { parseDocument } from "../../packages/base/src/index.ts";
+import { AgentDefinition, RunInput, SuccessContract } from "../../packages/contracts/src/index.ts";
 
 const contract = {
   goal: "修复 the «login» page",

@@ -4,8 +4,9 @@ import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
 import { onTestFinished } from "vitest";
 import { memoryBus, memoryStore } from "../../packages/adapters/src/index.ts";
+import { SuretyError } from "../../packages/base/src/index.ts";
 import { createClient } from "../../packages/client/src/index.ts";
-import { type NewEvent, SuretyError } from "../../packages/contracts/src/index.ts";
+import type { NewEvent } from "../../packages/contracts/src/index.ts";
 import { openai } from "../../packages/models/src/index.ts";
 import {
   type Bus,

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { openPostgres } from "../../packages/adapters/src/index.ts";
 import { linesOf } from "../../packages/audit/src/index.ts";
-import { SuretyError } from "../../packages/contracts/src/index.ts";
+import { SuretyError } from "../../packages/base/src/index.ts";
 import { call } from "../../packages/testing/src/index.ts";
 import { auditRun, exportLines, verifyLines } from "../support/audit.ts";
 import { BUGGY, FIX, LOOK, TESTS_PASS } from "../support/bug.ts";

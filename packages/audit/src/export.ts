@@ -1,4 +1,5 @@
-import { type AgentRef, type AgentView, type RunEvent, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { AgentRef, AgentView, RunEvent } from "#contracts";
 import { ownEvents, readNamed } from "#state";
 import { type Entry, FORMAT, FORMAT_VERSION, linesOf } from "./format.ts";
 

@@ -1,13 +1,5 @@
-import {
-  describeIssues,
-  eventSchemas,
-  isRecord,
-  nestsDeeperThan,
-  type RunEvent,
-  type StoredEvent,
-  SuretyError,
-  upcast,
-} from "#contracts";
+import { describeIssues, isRecord, nestsDeeperThan, SuretyError } from "#base";
+import { eventSchemas, type RunEvent, type StoredEvent, upcast } from "#contracts";
 import { digestOf, Entry, FORMAT, FORMAT_VERSION, hashOf, Line } from "./format.ts";
 import { sha256 } from "./request.ts";
 

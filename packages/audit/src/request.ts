@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { messageOf, type RunEvent, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
+import type { RunEvent } from "#contracts";
 import { encodeRequest } from "#models";
 import { rebuildPrompt } from "#state";
 

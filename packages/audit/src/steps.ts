@@ -1,4 +1,5 @@
-import { canonicalJson, type EventData, ROOT_TASK, type RunEvent, textOf } from "#contracts";
+import { canonicalJson } from "#base";
+import { type EventData, ROOT_TASK, type RunEvent, textOf } from "#contracts";
 
 /** Something that a task did or learned, without the ids and times that differ between any two runs. */
 export type Step = {

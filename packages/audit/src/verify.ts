@@ -1,4 +1,5 @@
-import { messageOf, type RunEvent, type RunResult, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
+import type { RunEvent, RunResult } from "#contracts";
 import { checkInvariants, checkTree, INVARIANTS, ownEvents, readNamed } from "#state";
 import { agentsIn } from "./export.ts";
 import type { Archive, Problem } from "./read.ts";

@@ -1,5 +1,5 @@
+import { SuretyError } from "#base";
 import { type Client, createClient } from "#client";
-import { SuretyError } from "#contracts";
 import type { ProjectFlags } from "./flags.ts";
 import { dataDirOf, stackOr, stackOrDatabase } from "./local/find.ts";
 

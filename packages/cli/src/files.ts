@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { isRecord, messageOf, SuretyError } from "#contracts";
+import { isRecord, messageOf, SuretyError } from "#base";
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { isRecord, SuretyError } from "#contracts";
+import { isRecord, SuretyError } from "#base";
 import { createProgram } from "./program.ts";
 import { flush, note, outliveReaders } from "./terminal.ts";
 

@@ -2,16 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import { getMimeType } from "hono/utils/mime";
 import { ulid } from "ulid";
-import {
-  type Clause,
-  MAX_ARTIFACT_BYTES,
-  parseDocument,
-  parseUserData,
-  RunInput,
-  SuccessContract,
-  SuretyError,
-  textIn,
-} from "#contracts";
+import { parseDocument, parseUserData, SuretyError, textIn } from "#base";
+import { type Clause, MAX_ARTIFACT_BYTES, RunInput, SuccessContract } from "#contracts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "./files.ts";
 import type { AgentName } from "./flags.ts";
 

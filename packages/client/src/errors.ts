@@ -1,4 +1,5 @@
-import { Problem, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { Problem } from "#contracts";
 
 /** The gateway's refusal. The message is the problem's `detail`. */
 export class GatewayError extends SuretyError {

@@ -1,5 +1,6 @@
+export type * from "#base";
+export { SuretyError } from "#base";
 export type * from "#contracts";
-export { SuretyError } from "#contracts";
 export { type Client, type ClientOptions, createClient, createViewer, type Viewer } from "./client.ts";
 export { GatewayError } from "./errors.ts";
 export type { FollowOptions } from "./follow.ts";

@@ -1,4 +1,4 @@
-import type { SuretyError } from "#contracts";
+import type { SuretyError } from "#base";
 import { GatewayError } from "./errors.ts";
 
 /** Fires when the caller's signal does, or when `ms` pass without a `renew`. */

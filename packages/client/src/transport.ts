@@ -1,4 +1,4 @@
-import { isRecord, messageOf, SuretyError } from "#contracts";
+import { isRecord, messageOf, SuretyError } from "#base";
 import { refusalIn } from "./errors.ts";
 import { Backoff, Deadline } from "./patience.ts";
 

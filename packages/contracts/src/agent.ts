@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { parseUserData } from "#base";
 import { Budget } from "./budget.ts";
 import { SuccessContract } from "./contract.ts";
 import type { Middleware, Retriever, Skill } from "./middleware.ts";
 import type { Model } from "./model.ts";
 import { Id, JsonSchema, Label, Sha256, Version } from "./names.ts";
-import { parseUserData } from "./parse.ts";
 import { schemaForModel, type Tool } from "./tool.ts";
 
 /** A rule applies when all that it names matches. In a pattern, `*` stands for any text. */

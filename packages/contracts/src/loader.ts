@@ -1,5 +1,5 @@
+import { SuretyError } from "#base";
 import type { Agent } from "./agent.ts";
-import { SuretyError } from "./errors.ts";
 
 /** How every service gets its Agents. An implementation must be safe under concurrent runs. */
 export interface AgentLoader {

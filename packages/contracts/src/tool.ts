@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { messageOf, parseUserData, SuretyError } from "#base";
 import type { ArtifactRef, Evidence } from "./artifact.ts";
 import type { Guard } from "./contract.ts";
-import { messageOf, SuretyError } from "./errors.ts";
 import { DEFAULT_POOL, Id, type Identity, type JsonSchema, Version } from "./names.ts";
-import { parseUserData } from "./parse.ts";
 
 /** What may follow an interrupted attempt: a read runs again, an idempotent one too, a write never blindly. */
 export const Effect = z.enum(["read", "idempotent", "write"]);

@@ -1,15 +1,7 @@
 import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  brief,
-  clip,
-  isToolOutput,
-  type Repository,
-  type Source,
-  SuretyError,
-  type Tool,
-  type ToolContext,
-} from "#contracts";
+import { brief, clip, SuretyError } from "#base";
+import { isToolOutput, type Repository, type Source, type Tool, type ToolContext } from "#contracts";
 import { unless } from "./error-codes.ts";
 import { GitError, git } from "./git.ts";
 import { type RunFiles, removeTree, replaceFile } from "./volume.ts";

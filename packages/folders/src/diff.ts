@@ -1,11 +1,5 @@
-import {
-  type ArtifactRef,
-  brief,
-  type Evidence,
-  MAX_ARTIFACT_BYTES,
-  SuretyError,
-  type ToolContext,
-} from "#contracts";
+import { brief, SuretyError } from "#base";
+import { type ArtifactRef, type Evidence, MAX_ARTIFACT_BYTES, type ToolContext } from "#contracts";
 import type { Change } from "./changes.ts";
 import type { ObjectStore, Placement } from "./snapshot/objects.ts";
 

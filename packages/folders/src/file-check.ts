@@ -1,4 +1,5 @@
-import { defineTool, FILE_CHECK, FileCheckArguments, textIn, toolOutput } from "#contracts";
+import { textIn } from "#base";
+import { defineTool, FILE_CHECK, FileCheckArguments, toolOutput } from "#contracts";
 import { readInside, storeFile } from "./read.ts";
 
 export const fileCheckTool = defineTool({

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { pipeline } from "node:stream/promises";
-import { brief, messageOf, SuretyError } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
 
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 const MAX_COMPLAINT_CHARS = 2000;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Guard, matcher } from "#contracts";
+import { matcher } from "#base";
+import type { Guard } from "#contracts";
 import type { Change } from "./changes.ts";
 import { foldersOf, isInstalled, type RawPath, readable } from "./snapshot/paths.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";

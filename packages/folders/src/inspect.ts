@@ -1,3 +1,4 @@
+import { matcher, SuretyError } from "#base";
 import {
   type ArtifactRef,
   BASELINE,
@@ -6,8 +7,6 @@ import {
   INSPECT,
   InspectArguments,
   type Inspection,
-  matcher,
-  SuretyError,
   type ToolContext,
   toolOutput,
 } from "#contracts";

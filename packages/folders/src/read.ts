@@ -1,4 +1,5 @@
-import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext, textIn } from "#contracts";
+import { textIn } from "#base";
+import { type ArtifactRef, MAX_ARTIFACT_BYTES, type ToolContext } from "#contracts";
 import { readInFolder } from "./access/content.ts";
 import { resolveInFolder } from "./access/place.ts";
 import { unless } from "./error-codes.ts";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { matcher, RULES_FILE } from "#contracts";
+import { matcher } from "#base";
+import { RULES_FILE } from "#contracts";
 import { freshFolder } from "../../../test/support/fresh.ts";
 import { openFolders } from "./folders.ts";
 import { folderWith, runIn } from "./run.fixture.ts";

@@ -1,22 +1,19 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
+import { clip, parseDocument, SuretyError, textIn } from "#base";
 import {
   CHECKOUT,
   CheckoutArguments,
-  clip,
   defineTool,
-  parseDocument,
   type Repository,
   RepositoryRules,
   RULES_FILE,
   type Source,
   SURVEY,
-  SuretyError,
   type Survey,
   SurveyArguments,
   type Tool,
   type ToolContext,
-  textIn,
   toolOutput,
 } from "#contracts";
 import { checkOut, SETUP_TIMEOUT_MS } from "./checkout.ts";

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { DEFAULT_WORKSPACE, messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
+import { DEFAULT_WORKSPACE } from "#contracts";
 import { sha256 } from "#runtime";
 import type { Project } from "./project.ts";
 

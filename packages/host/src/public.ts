@@ -1,5 +1,7 @@
 /* The entry point `surety`. */
 export { z } from "zod";
+export type * from "#base";
+export { SuretyError } from "#base";
 export type * from "#contracts";
 export {
   AgentLoadError,
@@ -10,7 +12,6 @@ export {
   defineTool,
   InMemoryAgentLoader,
   MissingRegistrationError,
-  SuretyError,
   ToolConflictError,
   toolOutput,
   UnknownAgentError,

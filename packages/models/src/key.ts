@@ -1,4 +1,4 @@
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import type { Settings } from "./options.ts";
 
 /** The key for the next request. It is empty for a server that may need none, such as Ollama. */

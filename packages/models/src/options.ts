@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseUserData } from "#contracts";
+import { parseUserData } from "#base";
 import { Dialect } from "./encode/encoding.ts";
 
 export type KeySource = string | (() => string | undefined | Promise<string | undefined>);

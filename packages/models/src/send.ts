@@ -1,4 +1,5 @@
-import { brief, type Model, type ModelError, type ModelExchange, messageOf, SuretyError } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
+import type { Model, ModelError, ModelExchange } from "#contracts";
 import type { OpenAIEncoding } from "./encode/encoding.ts";
 import { offersTextTools } from "./encode/text-tools.ts";
 import { hideSecrets, resolveKey } from "./key.ts";

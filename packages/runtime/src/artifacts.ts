@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { type Artifact, clip, decodeText, RUNTIME_TOOLS, SuretyError } from "#contracts";
+import { clip, decodeText, SuretyError } from "#base";
+import { type Artifact, RUNTIME_TOOLS } from "#contracts";
 import type { Artifacts } from "./ports/index.ts";
 
 export function sha256(content: string | Uint8Array): string {

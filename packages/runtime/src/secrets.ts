@@ -1,4 +1,5 @@
-import { type Secret, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { Secret } from "#contracts";
 
 /** Masking anything shorter would mangle ordinary text, and show by its gaps what the secret is. */
 const SHORTEST_MASKED = 6;

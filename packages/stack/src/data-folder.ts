@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import envPaths from "env-paths";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 
 /** Where a workspace folder's stack keeps its data: outside the folder, which agents can read. */
 export function defaultDataDir(dir: string): string {

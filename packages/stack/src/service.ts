@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { type ServiceName, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { ServiceName } from "#contracts";
 import { describeExit, type Running, spawnTethered } from "./processes/tether.ts";
 
 const START_TIMEOUT_MS = 120_000;

@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
-import { messageOf, SERVICES, type ServiceName, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
+import { SERVICES, type ServiceName } from "#contracts";
 import { claimDataFolder, type StackInfo } from "./claim.ts";
 import { keptSecret, openDataFolder, realFolder } from "./data-folder.ts";
 import { freePort, LOOPBACK, portProblem } from "./processes/ports.ts";

@@ -1,3 +1,4 @@
+import { SuretyError } from "#base";
 import {
   type Agent,
   BUDGET_LIMITS,
@@ -5,7 +6,6 @@ import {
   DEFAULT_BUDGET,
   lowestBudget,
   type StopReason,
-  SuretyError,
   type UsageSummary,
 } from "#contracts";
 import type { RunState, Stop, TaskState } from "./run.ts";

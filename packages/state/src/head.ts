@@ -1,4 +1,5 @@
-import { type AgentRef, brief, type Outcome, type RunStatus, textOf } from "#contracts";
+import { brief } from "#base";
+import { type AgentRef, type Outcome, type RunStatus, textOf } from "#contracts";
 import type { RunState } from "./run.ts";
 import { rootRunIdOf } from "./tasks.ts";
 import { timersOf, workersOf } from "./timers.ts";

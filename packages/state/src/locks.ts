@@ -1,4 +1,5 @@
-import { event, type Lock, type NewEvent, scopesOverlap, WHOLE_FOLDER } from "#contracts";
+import { scopesOverlap, WHOLE_FOLDER } from "#base";
+import { event, type Lock, type NewEvent } from "#contracts";
 import { isRecorded } from "./fork/history.ts";
 import type { RunState } from "./run.ts";
 

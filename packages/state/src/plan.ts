@@ -1,4 +1,5 @@
-import { type Agent, BUDGET_LIMITS, type Budget, isRecord, type Task, toolOf } from "#contracts";
+import { isRecord } from "#base";
+import { type Agent, BUDGET_LIMITS, type Budget, type Task, toolOf } from "#contracts";
 import { ungrantedTool } from "./checks.ts";
 
 /** Why these tasks can't be a plan of this agent, each by name. */

@@ -1,4 +1,5 @@
-import { ROOT_TASK, scopesOverlap } from "#contracts";
+import { scopesOverlap } from "#base";
+import { ROOT_TASK } from "#contracts";
 import { blockerOf } from "./agenda.ts";
 import type { RunState, TaskState } from "./run.ts";
 import { atWork, rootOf, taskOf } from "./tasks.ts";

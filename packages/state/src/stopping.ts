@@ -1,4 +1,5 @@
-import { brief, clip, event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
+import { brief, clip } from "#base";
+import { event, type NewEvent, ROOT_TASK, type StopReason, type ToolResult } from "#contracts";
 import { budgetStop, type Limit } from "./budget.ts";
 import type { Call, RunState, Stop, TaskState } from "./run.ts";
 import { isOwnWork, rootOf, taskOf } from "./tasks.ts";

@@ -1,4 +1,5 @@
-import { type Approval, brief, type RunStatus, type RunView, type Wait } from "#contracts";
+import { brief } from "#base";
+import type { Approval, RunStatus, RunView, Wait } from "#contracts";
 import type { Call, RunState } from "./run.ts";
 import { stopOfCall } from "./stopping.ts";
 import { activeTasks, rootOf } from "./tasks.ts";

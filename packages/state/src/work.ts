@@ -1,4 +1,5 @@
-import { DEFAULT_POOL, isRecord, ROOT_TASK, RUNTIME_TOOLS } from "#contracts";
+import { isRecord } from "#base";
+import { DEFAULT_POOL, ROOT_TASK, RUNTIME_TOOLS } from "#contracts";
 import { whileForkPrepares } from "./fork/preparing.ts";
 import { awaitsLock, nextDoomed, nextReady } from "./ready.ts";
 import type { Call, RunState, TaskState } from "./run.ts";

@@ -1,4 +1,5 @@
-import { brief, event, type ValidationResult } from "#contracts";
+import { brief } from "#base";
+import { event, type ValidationResult } from "#contracts";
 import type { Decision } from "#runtime";
 import { isHard, type RunState, type TaskState } from "#state";
 

@@ -1,4 +1,5 @@
-import { DEFAULT_WORKSPACE, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { DEFAULT_WORKSPACE } from "#contracts";
 import type { Runtime } from "#runtime";
 import { startRelay } from "./feed/relay.ts";
 import { createApp } from "./http/app.ts";

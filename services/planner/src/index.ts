@@ -1,4 +1,5 @@
-import { brief, ROOT_TASK, type Secret } from "#contracts";
+import { brief } from "#base";
+import { ROOT_TASK, type Secret } from "#contracts";
 import { type Decision, openSecrets, type Runtime, type Subscription, startActor } from "#runtime";
 import { callOf, type RunState, stopTask, taskOf, type WorkOf } from "#state";
 import { type Job, SetupError } from "./job.ts";

@@ -1,4 +1,5 @@
-import { type Agent, type MiddlewareContext, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { Agent, MiddlewareContext } from "#contracts";
 import type { Runtime, Secrets } from "#runtime";
 import type { RunState, TaskState } from "#state";
 

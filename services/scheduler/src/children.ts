@@ -1,3 +1,4 @@
+import { SuretyError } from "#base";
 import {
   type Agent,
   AgentVersionError,
@@ -6,7 +7,6 @@ import {
   type Budget,
   event,
   type NewEvent,
-  SuretyError,
   UnknownAgentError,
 } from "#contracts";
 import type { Decision, Runtime } from "#runtime";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ConnectionOptions, connect, ErrorCode, type NatsConnection } from "nats";
 import type { Logger } from "pino";
-import { isRecord, messageOf, SuretyError } from "#contracts";
+import { isRecord, messageOf, SuretyError } from "#base";
 import { UnavailableError } from "#runtime";
 
 export type NatsOptions = {

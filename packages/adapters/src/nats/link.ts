@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Events, type JetStreamManager, type Msg, type NatsConnection, NatsError } from "nats";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import type { Subscription } from "#runtime";
 import { type NatsOptions, RETRY_MS } from "./connection.ts";
 import { Puller } from "./puller.ts";

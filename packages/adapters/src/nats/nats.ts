@@ -1,4 +1,4 @@
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import type { PublicSubjects } from "#runtime";
 import { type NatsBus, natsBus } from "./bus.ts";
 import { dial, type NatsOptions } from "./connection.ts";

@@ -1,5 +1,5 @@
 import { type Msg, nanos } from "nats";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { type PublicSubjects, UnavailableError } from "#runtime";
 import type { Link } from "./link.ts";
 import { inWaves, type Outgoing, publishStored } from "./publish.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createInbox, type Msg, type NatsConnection, nanos, type Subscription } from "nats";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { type NatsLogger, RETRY_MS } from "./connection.ts";
 import type { Queue } from "./streams.ts";
 

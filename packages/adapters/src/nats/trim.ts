@@ -1,5 +1,5 @@
 import { DiscardPolicy } from "nats";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import type { Link } from "./link.ts";
 import { STREAMS } from "./streams.ts";
 

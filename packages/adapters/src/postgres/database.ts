@@ -8,7 +8,7 @@ import {
 } from "kysely";
 import pg from "pg";
 import type { Logger } from "pino";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { UnavailableError } from "#runtime";
 import { addressOf, explain } from "./errors.ts";
 import type { Tables } from "./schema/tables.ts";

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { isRecord, messageOf, SuretyError } from "#contracts";
+import { isRecord, messageOf, SuretyError } from "#base";
 import { UnavailableError } from "#runtime";
 
 /**

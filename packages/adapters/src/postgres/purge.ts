@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { FOLDER } from "../store/tickets.ts";
 import { type Db, interval } from "./database.ts";
 

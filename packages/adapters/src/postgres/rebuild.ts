@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { type Lock, messageOf, type RunKey, type StoredEvent } from "#contracts";
+import { messageOf } from "#base";
+import type { Lock, RunKey, StoredEvent } from "#contracts";
 import type { Log, Snapshot } from "#runtime";
 import type { Head } from "#state";
 import { ticketChangeOf } from "../store/tickets.ts";

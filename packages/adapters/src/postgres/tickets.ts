@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { type StoredEvent, WHOLE_FOLDER } from "#contracts";
+import { WHOLE_FOLDER } from "#base";
+import type { StoredEvent } from "#contracts";
 import type { Append, Log } from "#runtime";
 import { FOLDER, type TicketChange, ticketChangeOf } from "../store/tickets.ts";
 import { type Db, lockName } from "./database.ts";

@@ -1,13 +1,7 @@
 import { parse } from "yaml";
 import { z } from "zod";
-import {
-  AgentDefinition,
-  type AgentView,
-  isRecord,
-  parseDocument,
-  parseUserData,
-  SuretyError,
-} from "#contracts";
+import { isRecord, parseDocument, parseUserData, SuretyError } from "#base";
+import { AgentDefinition, type AgentView } from "#contracts";
 import { withClient } from "../connect.ts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
 import type { AgentName, ClientFlags } from "../flags.ts";

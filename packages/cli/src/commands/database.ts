@@ -1,5 +1,6 @@
 import { migrate as applyMigrations, openPostgres, type PostgresStore } from "#adapters";
-import { type StoredEvent, SuretyError, upcast } from "#contracts";
+import { SuretyError } from "#base";
+import { type StoredEvent, upcast } from "#contracts";
 import { fold, headOf, REDUCER_VERSION } from "#state";
 import type { ClientFlags } from "../flags.ts";
 import { stackOrDatabase } from "../local/find.ts";

@@ -1,4 +1,5 @@
-import { KeyRequest, parseUserData } from "#contracts";
+import { parseUserData } from "#base";
+import { KeyRequest } from "#contracts";
 import { withClient } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";

@@ -1,4 +1,5 @@
-import { brief, ROOT_TASK } from "#contracts";
+import { brief } from "#base";
+import { ROOT_TASK } from "#contracts";
 import type { CallCost, Costs, Diagnosis } from "#state";
 import { paint, print, printTable, quoted } from "../terminal.ts";
 import { counted, dollars, figure, nameOf, tokensOf, USAGE_HEADINGS, usageCells } from "../words.ts";

@@ -3,7 +3,7 @@ import { createWriteStream } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { exportRun } from "#audit";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { withReadingClient } from "../connect.ts";
 import { fileFailure, STANDARD_STREAM } from "../files.ts";
 import type { ClientFlags } from "../flags.ts";

@@ -1,8 +1,9 @@
 import { createReadStream, statSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { type Archive, artifactsIn, type ReadArtifact, readExport, treeOf } from "#audit";
+import { SuretyError } from "#base";
 import type { Client } from "#client";
-import { Id, type RunEvent, SuretyError } from "#contracts";
+import { Id, type RunEvent } from "#contracts";
 import { withReadingClient } from "../connect.ts";
 import { fileFailure, STANDARD_STREAM } from "../files.ts";
 import type { ProjectFlags } from "../flags.ts";

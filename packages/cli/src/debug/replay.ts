@@ -1,5 +1,6 @@
 import { rebuildRequest } from "#audit";
-import { brief, type RunEvent, SuretyError } from "#contracts";
+import { brief, SuretyError } from "#base";
+import type { RunEvent } from "#contracts";
 import { describeCheck, describeGuard, dueWork, fold, type RunState, statusOf, waitsOf } from "#state";
 import type { ClientFlags } from "../flags.ts";
 import { paint, print, printExactly, printJson, printTable } from "../terminal.ts";

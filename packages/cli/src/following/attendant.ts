@@ -1,5 +1,6 @@
+import { messageOf } from "#base";
 import type { Client } from "#client";
-import { type EventData, messageOf, type RunEvent } from "#contracts";
+import type { EventData, RunEvent } from "#contracts";
 import { type Line, note, paint, quoted } from "../terminal.ts";
 import { ask, hasKeyboard } from "./keyboard.ts";
 import { approvalLines, howToDecide } from "./report.ts";

@@ -1,4 +1,5 @@
-import { brief, type EventData, isRecord, ROOT_TASK, type RunEvent, type ToolResult } from "#contracts";
+import { brief, isRecord } from "#base";
+import { type EventData, ROOT_TASK, type RunEvent, type ToolResult } from "#contracts";
 import { type Line, paint, quoted } from "../terminal.ts";
 import { counted, nameOf } from "../words.ts";
 

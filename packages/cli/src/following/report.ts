@@ -1,9 +1,8 @@
+import { brief, clip } from "#base";
 import {
   type Approval,
   artifactsOf,
-  brief,
   CONFIRM,
-  clip,
   type RunResult,
   textOf,
   type UnresolvedItem,

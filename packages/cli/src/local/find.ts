@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { defaultDataDir, findStack, hasDatabase, type StackInfo, startLoneDatabase } from "#stack";
 import type { ProjectFlags } from "../flags.ts";
 import { note } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { activateAgents, checkModels, loadProject } from "#host";
 
 export type ReloadRequest = { config: string; dataDir: string; databaseUrl: string; by: string };

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { unwatchFile, watchFile } from "node:fs";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { note, paint } from "../terminal.ts";
 import type { Reloaded, ReloadRequest } from "./reload-worker.ts";
 import type { LocalStack } from "./start.ts";

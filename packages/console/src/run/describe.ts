@@ -1,12 +1,5 @@
-import {
-  brief,
-  type EventData,
-  type EventType,
-  isRecord,
-  ROOT_TASK,
-  type RunEvent,
-  textOf,
-} from "#contracts";
+import { brief, isRecord } from "#base";
+import { type EventData, type EventType, ROOT_TASK, type RunEvent, textOf } from "#contracts";
 import { agentName, count, counted, words } from "../ui/format.ts";
 import { type Tone, toneOf } from "../ui/tone.ts";
 import type { History } from "./history.ts";

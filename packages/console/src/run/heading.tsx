@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { brief, textOf } from "#contracts";
+import { brief } from "#base";
+import { textOf } from "#contracts";
 import { statusOf } from "#state";
 import { hrefOf } from "../shell/route.ts";
 import { useScope, useSession } from "../shell/session.ts";

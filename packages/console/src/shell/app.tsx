@@ -1,6 +1,6 @@
 import { useErrorBoundary } from "preact/hooks";
+import { messageOf } from "#base";
 import { GatewayError } from "#client";
-import { messageOf } from "#contracts";
 import { AgentsPage } from "../agents/page.tsx";
 import { InboxPage } from "../inbox/page.tsx";
 import { RunPage } from "../run/page.tsx";

@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type ArtifactRef, artifactsOf, type Evidence, type MessageBlock, textIn, textOf } from "#contracts";
+import { textIn } from "#base";
+import { type ArtifactRef, artifactsOf, type Evidence, type MessageBlock, textOf } from "#contracts";
 import { useSession } from "../shell/session.ts";
 import { indented, legible, size } from "./format.ts";
 import { useLoad } from "./load.ts";

@@ -1,6 +1,6 @@
 import type { ComponentChildren, TargetedSubmitEvent } from "preact";
 import { useState } from "preact/hooks";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { changes } from "./load.ts";
 
 export type Fields = {

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import { Cell, useCell } from "./cell.ts";
 
 export type Load<Value> = { value?: Value; error?: SuretyError; retry: () => void };

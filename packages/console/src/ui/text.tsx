@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { isRecord, wholeCharacters } from "#contracts";
+import { isRecord, wholeCharacters } from "#base";
 import { count, legible } from "./format.ts";
 import { Facts } from "./parts.tsx";
 

@@ -1,4 +1,4 @@
-import { SuretyError } from "../errors.ts";
+import { SuretyError } from "#base";
 import { type EventType, eventSchemas, type RunEvent, type StoredEvent } from "./index.ts";
 
 /** For each type, the steps from version 1 up. An event's current version is one more than their number. */

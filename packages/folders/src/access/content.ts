@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { constants, type Stats } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { codeOf, ifMissing, inParentOf, type Place } from "./place.ts";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;

@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { type FileHandle, mkdir, open, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 /** A path in a run's folder, with every symlink resolved. It need not exist. */
 export type Place = {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type FileHandle, lstat, open, readdir, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { type Content, explain, hashOf, MAX_FILE_BYTES, readIn } from "./content.ts";
 import { ifMissing, inParentOf, type Place } from "./place.ts";
 

@@ -1,7 +1,8 @@
 import { readlinkSync } from "node:fs";
 import { readFile, realpath } from "node:fs/promises";
 import { relative } from "node:path";
-import { type Guard, matcher, type ToolContext } from "#contracts";
+import { matcher } from "#base";
+import type { Guard, ToolContext } from "#contracts";
 import { unless } from "../error-codes.ts";
 import { type RunFiles, replaceFile } from "../volume.ts";
 import { ifPossible, readPlainFile, stampOf, takingTurns } from "./disk.ts";

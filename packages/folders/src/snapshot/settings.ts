@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { canonicalJson, isRecord } from "#contracts";
+import { canonicalJson, isRecord } from "#base";
 import type { RawPath } from "./paths.ts";
 
 /** What a project's settings file says about its tests. The rest of it, such as a version, is free to change. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { matcher } from "#contracts";
+import { matcher } from "#base";
 import { folderWith, sh } from "../run.fixture.ts";
 import { readable } from "./paths.ts";
 import { walk } from "./walk.ts";

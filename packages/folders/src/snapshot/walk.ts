@@ -1,5 +1,5 @@
 import { type BigIntStats, lstatSync, readdirSync } from "node:fs";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { isBytecode, isCacheFolder } from "./caches.ts";
 import { ifPossible, readPlainFile, takingTurns } from "./disk.ts";
 import { type IgnoreRules, noRules, withIgnoreFile } from "./ignoring.ts";

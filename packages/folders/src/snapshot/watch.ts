@@ -1,4 +1,4 @@
-import { matcher } from "#contracts";
+import { matcher } from "#base";
 
 /** Decides how far a look goes into what git ignores. */
 export type Watch = {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, sep } from "node:path";
 import { createJiti } from "jiti";
+import { brief, isRecord, messageOf, SuretyError } from "#base";
 import * as contracts from "#contracts";
-import { brief, isRecord, messageOf, SuretyError } from "#contracts";
 import * as tools from "#tools";
 import * as surety from "../public.ts";
 

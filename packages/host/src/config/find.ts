@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 const NAMES = ["ts", "mts", "js", "mjs"].map((extension) => `surety.config.${extension}`);
 

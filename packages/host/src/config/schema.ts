@@ -1,20 +1,17 @@
 import { z } from "zod";
+import { describeIssues, isRecord, parseUserData, SuretyError } from "#base";
 import {
   AgentDefinition,
   type AgentLoader,
   Budget,
   type Config,
-  describeIssues,
   Id,
-  isRecord,
   Label,
   type Middleware,
   type Model,
   PolicyRule,
-  parseUserData,
   type Retriever,
   type Secret,
-  SuretyError,
   type Tool,
 } from "#contracts";
 import { strictLoader } from "#runtime";

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
-import { Label, parseDocument, type Skill, SuretyError } from "#contracts";
+import { parseDocument, SuretyError } from "#base";
+import { Label, type Skill } from "#contracts";
 
 const SKILL_FILE = "SKILL.md";
 const MAX_FILE_BYTES = 256 * 1024;

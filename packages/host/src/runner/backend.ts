@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Logger } from "pino";
 import { connectNats, memoryBus, memoryStore, migrate, openPostgres } from "#adapters";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { type Bus, type FeedSource, type PublicSubjects, type Store, systemClock } from "#runtime";
 
 export type BackendOptions = {

@@ -1,4 +1,5 @@
-import { type Agent, type AgentLoader, type RunInput, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { Agent, AgentLoader, RunInput } from "#contracts";
 
 /** The Agents that were handed to `run` whole, in front of the loader. */
 export class Guests implements AgentLoader {

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { isRecord, messageOf, type Problem, SuretyError } from "#contracts";
+import { isRecord, messageOf, SuretyError } from "#base";
+import type { Problem } from "#contracts";
 
 /** Longer than a load balancer keeps an idle connection, so that it never sends on one that is closing. */
 const KEEP_ALIVE_MS = 75_000;

@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { openTelemetry, type Subscription } from "#runtime";
 import { type Places, preparePlaces } from "../folders.ts";
 import { checkModels, type Project } from "../project.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 const whole = (least: number, most: number) => {
   const advice = `Set it to a whole number from ${least} to ${most}`;

@@ -1,12 +1,6 @@
 import { z } from "zod";
-import {
-  type Encoding,
-  isRecord,
-  MAX_NESTING,
-  type ModelCapabilities,
-  nestsDeeperThan,
-  SuretyError,
-} from "#contracts";
+import { isRecord, MAX_NESTING, nestsDeeperThan, SuretyError } from "#base";
+import type { Encoding, ModelCapabilities } from "#contracts";
 
 /** Stored requests name these. A change to the bytes that one produces needs a new name beside it. */
 export const FORMATS = { chat: "openai-chat/1", responses: "openai-responses/1" } as const;

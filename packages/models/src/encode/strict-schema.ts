@@ -1,4 +1,4 @@
-import { isRecord } from "#contracts";
+import { isRecord } from "#base";
 
 const STRICT_KEYWORD =
   /^(\$schema|title|description|type|enum|const|anyOf|properties|required|additionalProperties|items|(min|max)(Items|imum))$/;

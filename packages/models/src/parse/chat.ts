@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "#contracts";
+import { isRecord } from "#base";
 import { CallDelta, CallDeltas, FunctionDelta } from "./call-deltas.ts";
 import { type Assembler, emptyDraft } from "./draft.ts";
 import { providerError } from "./errors.ts";

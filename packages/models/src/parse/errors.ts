@@ -1,4 +1,5 @@
-import { isRecord, type ModelError } from "#contracts";
+import { isRecord } from "#base";
+import type { ModelError } from "#contracts";
 import { type HttpReply, header } from "../transport/client.ts";
 import { readJson } from "./json.ts";
 

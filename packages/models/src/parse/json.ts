@@ -1,4 +1,5 @@
-import { isRecord, MAX_NESTING, type ModelCall, messageOf, nestsDeeperThan } from "#contracts";
+import { isRecord, MAX_NESTING, messageOf, nestsDeeperThan } from "#base";
+import type { ModelCall } from "#contracts";
 
 /** JSON as a model writes it: bare, or as the whole of a Markdown code block. Nothing is repaired. */
 export function readJson(text: string): { value: unknown } | { problem: string } {

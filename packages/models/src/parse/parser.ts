@@ -1,4 +1,5 @@
-import { isRecord, type ModelError, type ModelReply, messageOf } from "#contracts";
+import { isRecord, messageOf } from "#base";
+import type { ModelError, ModelReply } from "#contracts";
 import { FORMATS, type OpenAIEncoding } from "../encode/encoding.ts";
 import { ChatAssembler } from "./chat.ts";
 import { checkCompleteness } from "./completeness.ts";

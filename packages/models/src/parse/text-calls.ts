@@ -1,4 +1,4 @@
-import { isRecord } from "#contracts";
+import { isRecord } from "#base";
 import { CALL_CLOSE, CALL_OPEN, RESULT_OPEN } from "../encode/text-tools.ts";
 import type { DraftCall } from "./draft.ts";
 import { readJson } from "./json.ts";

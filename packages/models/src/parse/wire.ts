@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeIssues } from "#contracts";
+import { describeIssues } from "#base";
 
 /** Providers write null, or leave a field out, as they please. */
 export const Text = z.string().nullish();

@@ -1,4 +1,5 @@
-import { brief, event, messageOf, NewerEventError, type RunKey, SuretyError } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
+import { event, NewerEventError, type RunKey } from "#contracts";
 import { keyOf, UnavailableError } from "../ports/index.ts";
 import { NOTHING } from "./decision.ts";
 import type { Runtime } from "./runtime.ts";

@@ -1,4 +1,5 @@
-import { type Artifact, type NewEvent, type RunEvent, type RunKey, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { Artifact, NewEvent, RunEvent, RunKey } from "#contracts";
 import { fold, headOf, place, type RunState } from "#state";
 import { type Commit, type CommitResult, keyOf, type Letter, nameOf } from "../ports/index.ts";
 import { announce, followUp, type Written } from "./announce.ts";

@@ -1,7 +1,7 @@
+import { canonicalJson } from "#base";
 import {
   type Agent,
   type AgentDefinition,
-  canonicalJson,
   MissingRegistrationError,
   type Model,
   type Pins,

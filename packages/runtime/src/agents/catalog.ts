@@ -1,10 +1,10 @@
+import { SuretyError } from "#base";
 import {
   type AgentDefinition,
   type AgentRef,
   AgentVersionError,
   type PublishedAgent,
   type RunKey,
-  SuretyError,
   UnknownAgentError,
 } from "#contracts";
 import {

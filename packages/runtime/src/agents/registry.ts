@@ -1,12 +1,11 @@
+import { canonicalJson, SuretyError } from "#base";
 import {
   type Config,
-  canonicalJson,
   type Middleware,
   type Model,
   type Retriever,
   RUNTIME_TOOLS,
   type Skill,
-  SuretyError,
   type Tool,
   ToolConflictError,
 } from "#contracts";

@@ -1,11 +1,9 @@
+import { isRecord, messageOf, SuretyError } from "#base";
 import {
   type Agent,
   AgentLoadError,
   type AgentLoader,
   AgentVersionError,
-  isRecord,
-  messageOf,
-  SuretyError,
   UnknownAgentError,
 } from "#contracts";
 import { UnavailableError } from "../ports/index.ts";

@@ -1,12 +1,10 @@
+import { brief, messageOf, SuretyError } from "#base";
 import {
   type Agent,
   BUDGET_LIMITS,
-  brief,
   type Config,
   type JsonSchema,
-  messageOf,
   PLANNING_DEFAULTS,
-  SuretyError,
   toolOf,
 } from "#contracts";
 import { budgetFor, checkCostCap, ungrantedTool } from "#state";

@@ -1,4 +1,5 @@
-import { type AgentRef, canonicalJson, type PublishedAgent, type RunKey } from "#contracts";
+import { canonicalJson } from "#base";
+import type { AgentRef, PublishedAgent, RunKey } from "#contracts";
 
 export type AgentVersion = PublishedAgent & { active: boolean; retired: boolean };
 

@@ -1,11 +1,5 @@
-import {
-  type Artifact,
-  type Lock,
-  type RunKey,
-  type RunStatus,
-  type StoredEvent,
-  SuretyError,
-} from "#contracts";
+import { SuretyError } from "#base";
+import type { Artifact, Lock, RunKey, RunStatus, StoredEvent } from "#contracts";
 import type { Head } from "#state";
 import type { Memory } from "./memories.ts";
 

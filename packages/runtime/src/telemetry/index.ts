@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
-import { type RunEvent, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import type { RunEvent } from "#contracts";
 import { ownEvents, type RunState } from "#state";
 import { Attempts } from "./attempts.ts";
 import { logEvents } from "./logs.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { describeExit, type Running } from "./tether.ts";
 
 const FIRST_DELAY_MS = 100;

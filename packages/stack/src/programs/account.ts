@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname } from "node:path";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 export interface Account {
   uid: number;

@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
 import envPaths from "env-paths";
 import picomatch from "picomatch";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import { isRoot, makeOpenFolder, postgresAccount } from "./account.ts";
 import { unpackFromApt } from "./apt.ts";
 import { catalog, installAdvice, installerOf, type ProgramName, thisSystem } from "./catalog.ts";

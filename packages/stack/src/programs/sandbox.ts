@@ -1,4 +1,4 @@
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { findProgram } from "./find.ts";
 
 /** The value for SURETY_BWRAP, or undefined where there is no bubblewrap: agents without a shell need none. */

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readFileSync, renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { readIfPresent, writePrivate } from "../data-folder.ts";
 import { freePort, isFree } from "../processes/ports.ts";
 import { describeExit, type Running, spawnTethered } from "../processes/tether.ts";

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, sep } from "node:path";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { nameFor, readIfPresent, writePrivate } from "../data-folder.ts";
 import { type Account, makeOpenFolder, postgresAccount } from "../programs/account.ts";
 

@@ -3,7 +3,7 @@ import { chownSync, existsSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import { keptSecret, openDataFolder, readIfPresent, writePrivate } from "../data-folder.ts";
 import { isFree, LOOPBACK } from "../processes/ports.ts";
 import { isAlive } from "../processes/tether.ts";

@@ -1,11 +1,5 @@
-import {
-  brief,
-  canonicalJson,
-  type EventData,
-  type ModelError,
-  type RunEvent,
-  type ValidationResult,
-} from "#contracts";
+import { brief, canonicalJson } from "#base";
+import type { EventData, ModelError, RunEvent, ValidationResult } from "#contracts";
 import { isOwnWork } from "../tasks.ts";
 
 /**

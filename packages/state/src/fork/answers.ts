@@ -1,4 +1,5 @@
-import { canonicalJson, type Effect, type EventData, type RunEvent, type ToolResult } from "#contracts";
+import { canonicalJson } from "#base";
+import type { Effect, EventData, RunEvent, ToolResult } from "#contracts";
 import { isOwnWork } from "../tasks.ts";
 import { inheritedCount } from "./history.ts";
 

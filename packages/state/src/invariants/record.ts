@@ -1,4 +1,5 @@
-import { describeIssues, eventSchemas, type RunEvent } from "#contracts";
+import { describeIssues } from "#base";
+import { eventSchemas, type RunEvent } from "#contracts";
 import type { Rule } from "./rule.ts";
 
 /** Why this is no event at all. The other rules trust an event's shape, so they don't get to see it. */

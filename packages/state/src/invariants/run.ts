@@ -1,4 +1,5 @@
-import { messageOf, type RunEvent } from "#contracts";
+import { messageOf } from "#base";
+import type { RunEvent } from "#contracts";
 import { reduce } from "../reduce/index.ts";
 import type { RunState } from "../run.ts";
 import { callsEndOnce, effectsAreAccountedFor } from "./calls.ts";

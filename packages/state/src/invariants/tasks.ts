@@ -1,4 +1,5 @@
-import { ROOT_TASK, scopesOverlap } from "#contracts";
+import { scopesOverlap } from "#base";
+import { ROOT_TASK } from "#contracts";
 import type { RunState, TaskState } from "../run.ts";
 import { findTask } from "../tasks.ts";
 import type { Rule } from "./rule.ts";

@@ -1,4 +1,5 @@
-import { canonicalJson, type RunEvent } from "#contracts";
+import { canonicalJson } from "#base";
+import type { RunEvent } from "#contracts";
 import { eventsOf, type History } from "../events.ts";
 import { ownEvents } from "../fork/history.ts";
 import type { Invariant, Violation } from "./rule.ts";

@@ -1,4 +1,5 @@
-import { canonicalJson, ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
+import { canonicalJson } from "#base";
+import { ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
 import type { Call, RunState, TaskState } from "../run.ts";
 import { succeeded } from "../stopping.ts";
 import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";

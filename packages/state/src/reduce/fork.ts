@@ -1,4 +1,5 @@
-import { canonicalJson, type EventData } from "#contracts";
+import { canonicalJson } from "#base";
+import type { EventData } from "#contracts";
 import { asRecorded } from "../fork/result.ts";
 import type { Call, RunState, TaskState } from "../run.ts";
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
-import { describeIssues } from "#contracts";
+import { describeIssues } from "#base";
 
 export type Api = "chat" | "responses";
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf } from "#contracts";
+import { messageOf } from "#base";
 import { faultIn } from "./history.ts";
 import { countTokens, render } from "./render.ts";
 import { type Api, readRequest, type ScriptedRequest } from "./request.ts";

@@ -1,4 +1,5 @@
-import { blocksOf, type RunEvent, type RunKey, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { blocksOf, type RunEvent, type RunKey } from "#contracts";
 import { accept, cancel, decideApproval, resolveEffect, sendMessage } from "#gateway";
 import { type Decide, type Runtime, sleep } from "#runtime";
 import type { Cluster, Surroundings } from "./cluster.ts";

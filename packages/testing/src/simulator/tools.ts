@@ -11,7 +11,7 @@ import {
   type ToolDefinition,
   toolOutput,
 } from "#contracts";
-import type { Folders } from "#executor";
+import type { Folders } from "#folders";
 import type { Outside } from "./outside.ts";
 import type { Process } from "./process.ts";
 

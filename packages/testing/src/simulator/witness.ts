@@ -1,4 +1,5 @@
-import { type Lock, type RunEvent, type RunKey, scopesOverlap } from "#contracts";
+import { scopesOverlap } from "#base";
+import type { Lock, RunEvent, RunKey } from "#contracts";
 import type { Commit, Letter } from "#runtime";
 import type { World } from "./world.ts";
 

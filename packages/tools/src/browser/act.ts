@@ -1,6 +1,7 @@
 import type { Dialog, Page } from "playwright-core";
 import { z } from "zod";
-import { brief, messageOf, type ToolContext, toolOutput } from "#contracts";
+import { brief, messageOf } from "#base";
+import { type ToolContext, toolOutput } from "#contracts";
 import { locate, outlineOf, problemOf, Target } from "./page.ts";
 
 const MAX_DIALOGS = 5;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Browser } from "playwright-core";
-import { brief, messageOf, SuretyError } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
 import { cleanEnvironment, findProgram } from "../shell/toolchains.ts";
 import type { Host } from "../web/hosts.ts";
 

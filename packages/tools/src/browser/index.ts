@@ -1,14 +1,7 @@
 import type { Page } from "playwright-core";
 import { z } from "zod";
-import {
-  defineTool,
-  messageOf,
-  parseUserData,
-  SuretyError,
-  type Tool,
-  type ToolContext,
-  toolOutput,
-} from "#contracts";
+import { messageOf, parseUserData, SuretyError } from "#base";
+import { defineTool, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
 import { AllowHosts, allowedUrl, listHosts } from "../web/hosts.ts";
 import { Act, actOn } from "./act.ts";

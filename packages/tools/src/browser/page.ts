@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Locator, Page } from "playwright-core";
 import { z } from "zod";
-import { brief, clip, messageOf, type ToolContext, toolOutput } from "#contracts";
+import { brief, clip, messageOf } from "#base";
+import { type ToolContext, toolOutput } from "#contracts";
 
 const MAX_OUTLINE_CHARS = 500_000;
 

@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, Page } from "playwright-core";
-import { SuretyError, type ToolContext } from "#contracts";
+import { SuretyError } from "#base";
+import type { ToolContext } from "#contracts";
 
 const MAX_RUNS = 16;
 

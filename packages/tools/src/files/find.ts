@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { brief, defineTool, messageOf, SuretyError, toolOutput } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
+import { defineTool, toolOutput } from "#contracts";
 import { readInFolder } from "#folders";
 import { Glob, Subfolder } from "./arguments.ts";
 import { matchInTime } from "./patience.ts";

@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { codeOf } from "#folders";
 
 const MATCH_TIMEOUT_MS = 1000;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { clip, defineTool, type Evidence, SuretyError, type ToolContext, toolOutput } from "#contracts";
+import { clip, SuretyError } from "#base";
+import { defineTool, type Evidence, type ToolContext, toolOutput } from "#contracts";
 import { readInFolder, resolveInFolder } from "#folders";
 import { Path } from "./arguments.ts";
 import { decodeOrRefuse, linesOf } from "./text.ts";

@@ -1,4 +1,4 @@
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import { withLf, withoutBom } from "./text.ts";
 
 /** Replaces the one place where `oldText` stands, whatever its line endings. All else stays as it is. */

@@ -1,4 +1,5 @@
-import { type FolderRules, type Guard, matcher, SuretyError } from "#contracts";
+import { matcher, SuretyError } from "#base";
+import type { FolderRules, Guard } from "#contracts";
 
 /**
  * Refuses a write that is sure to be wrong. Where only the run's baseline can tell, it returns a warning

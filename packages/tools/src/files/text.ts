@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 /** `latin1` stands for every legacy encoding: it maps each byte to a character, so none is lost. */
 type Encoding = "utf8" | "utf16le" | "utf16be" | "latin1";

@@ -1,7 +1,8 @@
 import { lstat, readdir } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { matcher, SuretyError, type ToolContext } from "#contracts";
+import { matcher, SuretyError } from "#base";
+import type { ToolContext } from "#contracts";
 import { hiddenIn, ifMissing, inParentOf, type Place, readInFolder, resolveInFolder } from "#folders";
 import { matchInTime } from "./patience.ts";
 import { decode } from "./text.ts";

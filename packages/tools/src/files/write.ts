@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { defineTool, Sha256, SuretyError, type ToolContext, toolOutput } from "#contracts";
+import { SuretyError } from "#base";
+import { defineTool, Sha256, type ToolContext, toolOutput } from "#contracts";
 import { type Content, hashOf, MAX_FILE_BYTES, readInFolder, resolveInFolder, swapFile } from "#folders";
 import { Path } from "./arguments.ts";
 import { linesAsEvidence } from "./read.ts";

@@ -7,7 +7,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { brief, SuretyError } from "#contracts";
+import { brief, SuretyError } from "#base";
 import { causeOf, mayHaveArrived } from "../web/failure.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;

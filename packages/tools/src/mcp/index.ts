@@ -1,15 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import {
-  brief,
-  DEFAULT_TOOL_TIMEOUT_MS,
-  defineTool,
-  Effect,
-  parseUserData,
-  SuretyError,
-  type Tool,
-  toolOutput,
-} from "#contracts";
+import { brief, parseUserData, SuretyError } from "#base";
+import { DEFAULT_TOOL_TIMEOUT_MS, defineTool, Effect, type Tool, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
 import { causeOf } from "../web/failure.ts";
 import { resultOf } from "./result.ts";

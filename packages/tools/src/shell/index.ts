@@ -3,15 +3,8 @@ import { realpath } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
-import {
-  brief,
-  defineTool,
-  type Evidence,
-  parseUserData,
-  type Tool,
-  type ToolContext,
-  toolOutput,
-} from "#contracts";
+import { brief, parseUserData } from "#base";
+import { defineTool, type Evidence, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
 import { type Ending, MAX_OUTPUT_BYTES, runProcess } from "./process.ts";
 import { testTotals } from "./report.ts";

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { baseOf, type FolderRules } from "#contracts";
+import { baseOf } from "#base";
+import type { FolderRules } from "#contracts";
 import { destinationOf, isWithin } from "#folders";
 
 /** The parts of .git that name programs, which git would later run outside the sandbox. */

@@ -1,7 +1,8 @@
 import { lstatSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { brief, type FolderRules, messageOf, SuretyError } from "#contracts";
+import { brief, messageOf, SuretyError } from "#base";
+import type { FolderRules } from "#contracts";
 import { codeOf } from "#folders";
 import { mounts } from "./mounts.ts";
 import { type Ending, type Launch, runProcess } from "./process.ts";

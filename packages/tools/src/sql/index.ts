@@ -1,13 +1,6 @@
 import { z } from "zod";
-import {
-  brief,
-  defineTool,
-  parseUserData,
-  SuretyError,
-  type Tool,
-  type ToolContext,
-  toolOutput,
-} from "#contracts";
+import { brief, parseUserData, SuretyError } from "#base";
+import { defineTool, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
 import type { Rows, Statement } from "./rows.ts";
 import { admitStatement } from "./statement.ts";

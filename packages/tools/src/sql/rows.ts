@@ -1,6 +1,6 @@
 import { isSafeNumber, parse } from "lossless-json";
 import pg from "pg";
-import { MAX_NESTING, nestsDeeperThan } from "#contracts";
+import { MAX_NESTING, nestsDeeperThan } from "#base";
 
 const MAX_ROWS = 1000;
 

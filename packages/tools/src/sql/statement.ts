@@ -1,4 +1,4 @@
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 const QUERIES = ["select", "with", "values", "table", "show", "explain"];
 /** These would end or outlive the tool's own transaction, or leave the protocol that it speaks. */

@@ -1,5 +1,5 @@
 import pg from "pg";
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 import { execute, type Rows, type Statement } from "./rows.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { brief, SuretyError } from "#contracts";
+import { brief, SuretyError } from "#base";
 
 const ENTRY =
   /^(?:\*\.(?<domain>[^\s*/:@?#,\\]+)|(?<host>[^\s*/:@?#,\\]+|\[[\da-f:.]+\])(?::(?<port>\d+))?)$/i;

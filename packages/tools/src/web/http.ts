@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Callback, defineTool, parseUserData, type Tool, type ToolContext, toolOutput } from "#contracts";
+import { parseUserData } from "#base";
+import { Callback, defineTool, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
 import { exchange, isRead } from "./exchange.ts";
 import { causeOf, mayHaveArrived } from "./failure.ts";

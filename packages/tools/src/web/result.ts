@@ -1,4 +1,5 @@
-import { type ToolContext, textIn, toolOutput } from "#contracts";
+import { textIn } from "#base";
+import { type ToolContext, toolOutput } from "#contracts";
 import { type Answer, isRead, type Outgoing } from "./exchange.ts";
 import { causeOf } from "./failure.ts";
 

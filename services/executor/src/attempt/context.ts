@@ -1,4 +1,5 @@
-import { type Artifact, type FolderRules, MediaType, type ToolContext, wholeCharacters } from "#contracts";
+import { wholeCharacters } from "#base";
+import { type Artifact, type FolderRules, MediaType, type ToolContext } from "#contracts";
 import { artifactOf } from "#runtime";
 import { type RunState, rootRunIdOf, scopesOfOthers, taskOf } from "#state";
 import type { Executor } from "../executor.ts";

@@ -1,4 +1,5 @@
-import { isRecord, type ToolResult } from "#contracts";
+import { isRecord } from "#base";
+import type { ToolResult } from "#contracts";
 import { type Call, isInDoubt } from "#state";
 import type { Ending } from "./limit.ts";
 

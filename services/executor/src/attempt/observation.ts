@@ -1,4 +1,5 @@
-import { type Agent, type ArtifactRef, clip, estimateTokens, type ToolContext } from "#contracts";
+import { clip } from "#base";
+import { type Agent, type ArtifactRef, estimateTokens, type ToolContext } from "#contracts";
 import { excerpt } from "#runtime";
 
 const MAX_OBSERVATION_TOKENS = 8_000;

@@ -1,4 +1,5 @@
-import { type Artifact, brief, event, type FolderRules, messageOf, type ToolResult } from "#contracts";
+import { brief, messageOf } from "#base";
+import { type Artifact, event, type FolderRules, type ToolResult } from "#contracts";
 import { type Decide, type Decision, NOTHING, type Performance } from "#runtime";
 import { backoffMs, findCall, finishCall, isInDoubt, type RunState } from "#state";
 import { filesAfter } from "../call/files.ts";

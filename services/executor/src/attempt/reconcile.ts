@@ -1,4 +1,5 @@
-import { event, isRecord } from "#contracts";
+import { isRecord } from "#base";
+import { event } from "#contracts";
 import { finishCall, unknownEffect } from "#state";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";

@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { brief, messageOf } from "#base";
 import {
-  brief,
   Evidence,
   isToolOutput,
-  messageOf,
   SURVEY,
   type ToolContext,
   type ToolOutputFields,

@@ -1,11 +1,5 @@
-import {
-  type Check,
-  canonicalJson,
-  isGarbled,
-  isRecord,
-  type ToolOutputFields,
-  type Verdict,
-} from "#contracts";
+import { canonicalJson, isGarbled, isRecord } from "#base";
+import type { Check, ToolOutputFields, Verdict } from "#contracts";
 
 /** Decided here, where the whole output is at hand. Anything that is not plainly a pass is a failure. */
 export function verdictOn(check: Check, output: ToolOutputFields): Verdict {

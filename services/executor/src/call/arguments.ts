@@ -1,4 +1,5 @@
-import { describeIssues, INSPECT, InspectArguments, isRecord, type ToolResult } from "#contracts";
+import { describeIssues, isRecord } from "#base";
+import { INSPECT, InspectArguments, type ToolResult } from "#contracts";
 import { isOwnWork } from "#state";
 import { scopesOfOtherRuns } from "../attempt/context.ts";
 import { hookContext, type Job, type ResolvedCall } from "../attempt/job.ts";

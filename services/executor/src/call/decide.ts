@@ -1,4 +1,5 @@
-import { type Agent, event, messageOf, type Tool, type ToolResult } from "#contracts";
+import { messageOf } from "#base";
+import { type Agent, event, type Tool, type ToolResult } from "#contracts";
 import { type Decision, defer, UnavailableError } from "#runtime";
 import {
   approvalIdOf,

@@ -1,9 +1,8 @@
+import { brief, messageOf } from "#base";
 import {
   BASELINE,
   Baseline,
-  brief,
   defineTool,
-  messageOf,
   RESTORE,
   RestoreArguments,
   type Tool,

@@ -1,4 +1,5 @@
-import { CONFIRM, type Identity, isRecord, type PolicyRule } from "#contracts";
+import { isRecord } from "#base";
+import { CONFIRM, type Identity, type PolicyRule } from "#contracts";
 import { rootRunIdOf } from "#state";
 import { identityOf, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";

@@ -1,4 +1,5 @@
-import { type Artifact, brief, event, type RunEvent, textOf, upcast } from "#contracts";
+import { brief } from "#base";
+import { type Artifact, event, type RunEvent, textOf, upcast } from "#contracts";
 import type { Decision, Log } from "#runtime";
 import { finishCall, isOwnWork, isRecorded, type RunState, readNamed, recordedAnswer } from "#state";
 import type { Job } from "../attempt/job.ts";

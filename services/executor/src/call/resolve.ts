@@ -1,4 +1,5 @@
-import { type Agent, brief, RESTORE, type Tool, type ToolResult, toolOf } from "#contracts";
+import { brief } from "#base";
+import { type Agent, RESTORE, type Tool, type ToolResult, toolOf } from "#contracts";
 import { type Call, clausesOf, type RunState, SHELL, taskOf } from "#state";
 import { shell } from "#tools";
 import type { Executor } from "../executor.ts";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wholeCharacters } from "#base";
 import {
   type Agent,
   attachmentsOf,
@@ -9,7 +10,6 @@ import {
   REMEMBER,
   type Tool,
   toolOutput,
-  wholeCharacters,
 } from "#contracts";
 import { readForeignText } from "#runtime";
 import type { RunState } from "#state";

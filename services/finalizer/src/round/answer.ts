@@ -1,5 +1,6 @@
 import { Ajv2020, type ValidateFunction } from "ajv/dist/2020.js";
-import { type Agent, type Artifact, type JsonSchema, messageOf, type Verdict } from "#contracts";
+import { messageOf } from "#base";
+import type { Agent, Artifact, JsonSchema, Verdict } from "#contracts";
 import { textArtifact } from "#runtime";
 import { clausesOf, outputSchemaOf, type RunState, type TaskState } from "#state";
 import { subjectOf } from "./clauses.ts";

@@ -1,4 +1,5 @@
-import { clip, event, type NewEvent } from "#contracts";
+import { clip } from "#base";
+import { event, type NewEvent } from "#contracts";
 import {
   available,
   isLoop,

@@ -1,4 +1,5 @@
-import { brief, type Evidence, type ValidationResult, type Verdict } from "#contracts";
+import { brief } from "#base";
+import type { Evidence, ValidationResult, Verdict } from "#contracts";
 
 /** What a result is about. */
 export type Subject = Pick<ValidationResult, "layer" | "clauseId" | "source" | "method" | "description">;

@@ -1,16 +1,15 @@
+import { canonicalJson, SuretyError } from "#base";
 import {
   type Agent,
   type ArtifactRef,
   artifactsOf,
   blocksOf,
-  canonicalJson,
   deadlineMs,
   type EventData,
   event,
   type Identity,
   type NewEvent,
   type RunInput,
-  SuretyError,
 } from "#contracts";
 import { type Runtime, sha256 } from "#runtime";
 import {

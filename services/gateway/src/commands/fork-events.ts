@@ -1,9 +1,9 @@
+import { canonicalJson } from "#base";
 import {
   type Agent,
   type ArtifactRef,
   BUDGET_LIMITS,
   type Budget,
-  canonicalJson,
   type EventData,
   event,
   type ForkTools,

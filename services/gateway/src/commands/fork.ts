@@ -1,13 +1,13 @@
-import {
-  type Agent,
-  type Artifact,
-  type ArtifactRef,
-  type Forked,
-  type ForkRequest,
-  type NewEvent,
-  type RunEvent,
-  type RunKey,
-  SuretyError,
+import { SuretyError } from "#base";
+import type {
+  Agent,
+  Artifact,
+  ArtifactRef,
+  Forked,
+  ForkRequest,
+  NewEvent,
+  RunEvent,
+  RunKey,
 } from "#contracts";
 import type { Runtime } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";

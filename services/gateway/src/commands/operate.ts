@@ -1,4 +1,5 @@
-import { clip, event, type MessageBlock, SuretyError } from "#contracts";
+import { clip, SuretyError } from "#base";
+import { event, type MessageBlock } from "#contracts";
 import { type Decision, excerpt, NOTHING, textArtifact } from "#runtime";
 import {
   type Call,

@@ -1,4 +1,5 @@
-import { brief, MAX_INPUT_BYTES, messageOf, parseUserData, RunInput, SuretyError } from "#contracts";
+import { brief, messageOf, parseUserData, SuretyError } from "#base";
+import { MAX_INPUT_BYTES, RunInput } from "#contracts";
 import { type Runtime, validTraceparent } from "#runtime";
 import { type AcceptSettings, accept } from "./accept.ts";
 

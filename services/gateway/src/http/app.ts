@@ -1,6 +1,7 @@
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
-import { brief, MAX_INPUT_BYTES, parseUserData, SuretyError } from "#contracts";
+import { brief, parseUserData, SuretyError } from "#base";
+import { MAX_INPUT_BYTES } from "#contracts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
 import { documents } from "../documents/index.ts";
 import { ROUTES } from "../routes/index.ts";

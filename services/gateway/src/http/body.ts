@@ -1,4 +1,4 @@
-import { messageOf, SuretyError } from "#contracts";
+import { messageOf, SuretyError } from "#base";
 
 /** Refuses a body as soon as it is known to be too large, so that no more than the limit is ever held. */
 export async function readBody(

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { DEFAULT_WORKSPACE, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { DEFAULT_WORKSPACE } from "#contracts";
 import { type Key, SCOPES, type Scope, sha256, type Tenants } from "#runtime";
 import { DEFAULT_LIMITS, type GatewaySettings, type Limits, TOKEN_LIMITS } from "../settings.ts";
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { type Context, Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 
 /** dist/console, as seen from this file's source or from its build. */
 const FILES = new URL(

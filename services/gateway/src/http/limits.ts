@@ -1,5 +1,5 @@
 import { RateLimiterMemory } from "rate-limiter-flexible";
-import { SuretyError } from "#contracts";
+import { SuretyError } from "#base";
 import type { Caller } from "./callers.ts";
 
 export class RateLimit {

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import type { Problem, SuretyError } from "#contracts";
+import type { SuretyError } from "#base";
+import type { Problem } from "#contracts";
 
 /** Any other refusal is a 422: the request is well formed, and can't be carried out as it stands. */
 const STATUS_BY_CODE: Record<string, number> = {

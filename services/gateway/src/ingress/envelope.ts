@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeIssues, isRecord, SuretyError } from "#contracts";
+import { describeIssues, isRecord, SuretyError } from "#base";
 import { sha256 } from "#runtime";
 import { readJson } from "../commands/submit.ts";
 

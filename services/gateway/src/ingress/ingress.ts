@@ -1,4 +1,5 @@
-import { Id, type Rejection, SuretyError, wholeCharacters } from "#contracts";
+import { SuretyError, wholeCharacters } from "#base";
+import { Id, type Rejection } from "#contracts";
 import type { InputMessage, PublicSubjects, Runtime, Subscription } from "#runtime";
 import type { AcceptSettings } from "../commands/accept.ts";
 import { submit } from "../commands/submit.ts";

@@ -1,10 +1,10 @@
+import { SuretyError } from "#base";
 import {
   AgentChangeList,
   AgentList,
   AgentsQuery,
   PublicationList,
   PublishRequest,
-  SuretyError,
   VersionRequest,
 } from "#contracts";
 import { route } from "../http/route.ts";

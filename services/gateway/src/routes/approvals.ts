@@ -1,4 +1,5 @@
-import { ApprovalDecision, ApprovalPage, ApprovalsQuery, Id, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { ApprovalDecision, ApprovalPage, ApprovalsQuery, Id } from "#contracts";
 import { keyOf, type RunRow, type Runtime } from "#runtime";
 import { approvalsOf, parseApprovalId } from "#state";
 import { decideApproval } from "../commands/operate.ts";

@@ -1,11 +1,5 @@
-import {
-  ArtifactRef,
-  MAX_ARTIFACT_BYTES,
-  MediaType,
-  parseUserData,
-  SuretyError,
-  UploadQuery,
-} from "#contracts";
+import { parseUserData, SuretyError } from "#base";
+import { ArtifactRef, MAX_ARTIFACT_BYTES, MediaType, UploadQuery } from "#contracts";
 import { artifactOf } from "#runtime";
 import { tooLarge } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";

@@ -1,4 +1,5 @@
-import { EventsQuery, MAX_PAGE, parseUserData, SuretyError } from "#contracts";
+import { parseUserData, SuretyError } from "#base";
+import { EventsQuery, MAX_PAGE } from "#contracts";
 import { current } from "../current.ts";
 import { AnyEvent, EventPage } from "../documents/schemas.ts";
 import { pageOf, route, runOf } from "../http/route.ts";

@@ -1,4 +1,5 @@
-import { MemoriesQuery, MemoryPage, MemoryView, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { MemoriesQuery, MemoryPage, MemoryView } from "#contracts";
 import { DEFAULT_PAGE, pageOf, route } from "../http/route.ts";
 
 export const memoryRoutes = [

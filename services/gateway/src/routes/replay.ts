@@ -1,5 +1,6 @@
 import { rebuildRequest } from "#audit";
-import { Forked, ForkRequest, SuretyError } from "#contracts";
+import { SuretyError } from "#base";
+import { Forked, ForkRequest } from "#contracts";
 import { readArtifact } from "#runtime";
 import { fork } from "../commands/fork.ts";
 import { historyOf } from "../history.ts";

@@ -1,3 +1,4 @@
+import { SuretyError } from "#base";
 import {
   BrowserToken,
   KeyList,
@@ -5,7 +6,6 @@ import {
   KeysQuery,
   KeyView,
   NewKey,
-  SuretyError,
   TokenRequest,
   Whoami,
   WorkspaceList,

@@ -1,4 +1,5 @@
-import { isRecord, type ModelDelta, type StoredEvent } from "#contracts";
+import { isRecord } from "#base";
+import type { ModelDelta, StoredEvent } from "#contracts";
 
 /** Text that a slow reader hasn't taken. Past this the rest of the reply is dropped: its event has it whole. */
 const MAX_HELD_CHARS = 256 * 1024;

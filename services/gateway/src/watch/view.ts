@@ -1,4 +1,5 @@
-import { type RunKey, type RunView, SuretyError, upcast } from "#contracts";
+import { SuretyError } from "#base";
+import { type RunKey, type RunView, upcast } from "#contracts";
 import type { RunRow, Runtime } from "#runtime";
 import { viewOf } from "#state";
 import { POLL_MS, type Watch } from "./watches.ts";

@@ -1,4 +1,5 @@
-import { type ArtifactRef, attachmentsOf, isGarbled, type PromptPart } from "#contracts";
+import { isGarbled } from "#base";
+import { type ArtifactRef, attachmentsOf, type PromptPart } from "#contracts";
 import { excerpt, readArtifact, readForeignText } from "#runtime";
 import { describeArtifact } from "#state";
 import type { Job } from "../job.ts";

@@ -1,4 +1,4 @@
-import { brief, clip } from "#contracts";
+import { brief, clip } from "#base";
 import { clausesOf, describeBlocks, describeCheck, describeGuard } from "#state";
 import type { Job } from "../job.ts";
 import { delegatesOf } from "../plan/delegates.ts";

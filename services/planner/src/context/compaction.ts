@@ -1,4 +1,5 @@
-import { brief, estimateTokens, event } from "#contracts";
+import { brief } from "#base";
+import { estimateTokens, event } from "#contracts";
 import type { Decision } from "#runtime";
 import type { Transcript, Turn } from "#state";
 import type { Job } from "../job.ts";

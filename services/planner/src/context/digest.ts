@@ -1,4 +1,5 @@
-import { brief, estimateTokens, type PromptMessage } from "#contracts";
+import { brief } from "#base";
+import { estimateTokens, type PromptMessage } from "#contracts";
 import type { Transcript, Turn } from "#state";
 import { clipToTokens, takeWithin } from "./tokens.ts";
 

@@ -1,11 +1,10 @@
 import type { z } from "zod";
+import { describeIssues, messageOf } from "#base";
 import {
   type Artifact,
-  describeIssues,
   estimateTokens,
   type Middleware,
   type ModelReply,
-  messageOf,
   type PromptMessage,
 } from "#contracts";
 import { jsonArtifact } from "#runtime";

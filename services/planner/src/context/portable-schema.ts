@@ -1,4 +1,5 @@
-import { isRecord, type JsonSchema } from "#contracts";
+import { isRecord } from "#base";
+import type { JsonSchema } from "#contracts";
 
 /** llama.cpp unrolls a bound on length into its grammar, and refuses the request from 2,000 repetitions. */
 const LONGEST_SHOWN = 1_000;

@@ -1,4 +1,5 @@
-import { brief, estimateTokens, messageOf, type PromptMessage, textOf } from "#contracts";
+import { brief, messageOf } from "#base";
+import { estimateTokens, type PromptMessage, textOf } from "#contracts";
 import { readText } from "#runtime";
 import { describeArtifact, describeBlocks, userSays } from "#state";
 import { hookContext, inTime, type Job } from "../job.ts";

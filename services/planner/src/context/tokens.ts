@@ -1,4 +1,5 @@
-import { clip, estimateTokens, type PromptMessage } from "#contracts";
+import { clip } from "#base";
+import { estimateTokens, type PromptMessage } from "#contracts";
 
 /** Above what the large providers charge for one picture. */
 export const IMAGE_TOKENS = 1_600;

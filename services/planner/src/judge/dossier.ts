@@ -1,4 +1,5 @@
-import { brief, type Evidence, estimateTokens, INSPECT, RUNTIME_TOOLS, type ToolResult } from "#contracts";
+import { brief } from "#base";
+import { type Evidence, estimateTokens, INSPECT, RUNTIME_TOOLS, type ToolResult } from "#contracts";
 import { readForeignText } from "#runtime";
 import { isOwnWork } from "#state";
 import { isText } from "../context/attachments.ts";

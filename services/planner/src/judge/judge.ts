@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { brief, type Evidence, estimateTokens, event, type Verdict } from "#contracts";
+import { brief } from "#base";
+import { type Evidence, estimateTokens, event, type Verdict } from "#contracts";
 import { type Decision, textArtifact } from "#runtime";
 import { clausesOf, describeCheck, type RunState, taskOf } from "#state";
 import { requestFor } from "../context/briefing.ts";

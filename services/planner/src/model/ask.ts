@@ -1,7 +1,7 @@
 import type { z } from "zod";
+import { describeIssues } from "#base";
 import {
   type Artifact,
-  describeIssues,
   estimateTokens,
   type ModelReply,
   type NewEvent,

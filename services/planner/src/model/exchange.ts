@@ -1,6 +1,6 @@
+import { brief } from "#base";
 import {
   type Artifact,
-  brief,
   type ContextManifest,
   type EventData,
   event,

@@ -1,4 +1,5 @@
-import { event, type ModelExchange, messageOf } from "#contracts";
+import { messageOf } from "#base";
+import { event, type ModelExchange } from "#contracts";
 import { encodeRequest } from "#models";
 import { type Decision, type Performance, sha256 } from "#runtime";
 import { available, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { brief, type Clause } from "#contracts";
+import { brief } from "#base";
+import type { Clause } from "#contracts";
 import type { Decision } from "#runtime";
 import { describeBlocks, describeCheck, extendContract } from "#state";
 import { bullets, paragraphs, quote } from "../context/quote.ts";

@@ -1,4 +1,5 @@
-import { type Artifact, isRecord, type ToolResult } from "#contracts";
+import { isRecord } from "#base";
+import type { Artifact, ToolResult } from "#contracts";
 import { readJson } from "#models";
 import { excerpt, readText, textArtifact } from "#runtime";
 import { type TaskState, taskOf } from "#state";

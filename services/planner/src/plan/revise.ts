@@ -1,4 +1,5 @@
-import { canonicalJson, type Task } from "#contracts";
+import { canonicalJson } from "#base";
+import type { Task } from "#contracts";
 import { findTask, inDependencyOrder, type RunState } from "#state";
 
 /**

@@ -1,12 +1,11 @@
 import { z } from "zod";
+import { parseUserData, SuretyError } from "#base";
 import {
   event,
   MAX_TASKS,
   type NewEvent,
   PLANNING_DEFAULTS,
-  parseUserData,
   ReplanReason,
-  SuretyError,
   Task,
   withUniqueIds,
 } from "#contracts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { brief, event, type NewEvent, PLANNING_DEFAULTS } from "#contracts";
+import { brief } from "#base";
+import { event, type NewEvent, PLANNING_DEFAULTS } from "#contracts";
 import type { Decision } from "#runtime";
 import { describeBlocks } from "#state";
 import { bullets, paragraphs, quote } from "../context/quote.ts";

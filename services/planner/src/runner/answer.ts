@@ -1,13 +1,6 @@
 import type { z } from "zod";
-import {
-  ASK_USER,
-  DELEGATE,
-  describeIssues,
-  event,
-  type NewEvent,
-  RUNTIME_TOOLS,
-  SuretyError,
-} from "#contracts";
+import { describeIssues, SuretyError } from "#base";
+import { ASK_USER, DELEGATE, event, type NewEvent, RUNTIME_TOOLS } from "#contracts";
 import type { Decision } from "#runtime";
 import { type Call, finishCall, waitsForPlan } from "#state";
 import type { Job } from "../job.ts";

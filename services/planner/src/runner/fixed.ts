@@ -1,4 +1,5 @@
-import { brief, CONFIRM, clip, event, type NewEvent, RUNTIME_TOOLS, textOf } from "#contracts";
+import { brief, clip } from "#base";
+import { CONFIRM, event, type NewEvent, RUNTIME_TOOLS, textOf } from "#contracts";
 import type { Decision } from "#runtime";
 import {
   available,

@@ -1,6 +1,6 @@
+import { brief } from "#base";
 import {
   type Agent,
-  brief,
   event,
   type ModelCall,
   type ModelReply,

@@ -1,4 +1,5 @@
-import { type RunKey, type StoredEvent, WHOLE_FOLDER } from "#contracts";
+import { WHOLE_FOLDER } from "#base";
+import type { RunKey, StoredEvent } from "#contracts";
 import type { Log, Ticket } from "#runtime";
 import { FOLDER, ticketChangeOf } from "../../store/tickets.ts";
 import { throughJson } from "./json.ts";

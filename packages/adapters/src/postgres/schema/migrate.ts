@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { isRecord, SuretyError } from "#contracts";
+import { isRecord, SuretyError } from "#base";
 import { UnavailableError } from "#runtime";
 import { type Db, lockName, openDatabase } from "../database.ts";
 import { record } from "./001-record.ts";

@@ -1,5 +1,5 @@
+import { SuretyError } from "#base";
 import type { Client } from "#client";
-import { SuretyError } from "#contracts";
 import { withLiveClient } from "../../connect.ts";
 import type { AgentName, ClientFlags } from "../../flags.ts";
 import { askedToEnd } from "../../signals.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Id, parseDocument, RunInput, SuccessContract, SuretyError, withUniqueIds } from "#contracts";
+import { parseDocument, SuretyError } from "#base";
+import { Id, RunInput, SuccessContract, withUniqueIds } from "#contracts";
 import { extendContract, usesFolder } from "#state";
 import { readNamedFile } from "../../files.ts";
 

@@ -1,4 +1,4 @@
-import { brief } from "#contracts";
+import { brief } from "#base";
 import { hrefOf } from "../../shell/route.ts";
 import { useSession } from "../../shell/session.ts";
 import { agentName, count, legible } from "../../ui/format.ts";

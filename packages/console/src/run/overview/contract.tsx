@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { brief, ROOT_TASK, type ValidationResult } from "#contracts";
+import { brief } from "#base";
+import { ROOT_TASK, type ValidationResult } from "#contracts";
 import { clausesOf, describeCheck, describeGuard, rootOf, type TaskState } from "#state";
 import { EvidenceList } from "../../ui/artifact.tsx";
 import { legible } from "../../ui/format.ts";

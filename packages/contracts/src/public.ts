@@ -1,0 +1,3 @@
+/* The entry point `surety/contracts`. */
+export * from "#base";
+export * from "./index.ts";
