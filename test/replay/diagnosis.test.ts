@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { diffRuns, treeOf } from "../../packages/audit/src/index.ts";
+import { costsOf, diagnose, diffRuns, treeOf } from "../../packages/audit/src/index.ts";
 import { defineTool, toolOutput, z } from "../../packages/host/src/public.ts";
-import { addUsage, costsOf, diagnose, NO_USAGE } from "../../packages/state/src/index.ts";
+import { addUsage, NO_USAGE } from "../../packages/state/src/index.ts";
 import { call, fail, hold, say, together } from "../../packages/testing/src/index.ts";
 import { BUGGY, LOOK, TESTS_PASS } from "../support/bug.ts";
 import { agentNamed, byAgent } from "../support/tasks.ts";

@@ -1,3 +1,4 @@
+export * from "./diagnosis/index.ts";
 export * from "./diff.ts";
 export * from "./export.ts";
 export * from "./format.ts";

@@ -1,5 +1,6 @@
+import { costsOf, diagnose } from "#audit";
 import { type RunEvent, type RunView, textOf } from "#contracts";
-import { approvalsOf, costsOf, diagnose, fold, viewOf } from "#state";
+import { approvalsOf, fold, viewOf } from "#state";
 import { printCosts, printDiagnosis } from "../debug/diagnosis.ts";
 import { type RunRecord, withRecords } from "../debug/records.ts";
 import { type ClientFlags, commandFor } from "../flags.ts";

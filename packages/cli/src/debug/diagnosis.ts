@@ -1,6 +1,6 @@
+import type { CallCost, Costs, Diagnosis } from "#audit";
 import { brief } from "#base";
 import { ROOT_TASK } from "#contracts";
-import type { CallCost, Costs, Diagnosis } from "#state";
 import { paint, print, printTable, quoted } from "../terminal.ts";
 import { counted, dollars, figure, nameOf, tokensOf, USAGE_HEADINGS, usageCells } from "../words.ts";
 

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { TokenUsage } from "#contracts";
-import { costsOf } from "#state";
+import { costsOf } from "#diagnosis";
 import { hrefOf } from "../../shell/route.ts";
 import { agentName, count, dollars, legible } from "../../ui/format.ts";
 import { useThrottled } from "../../ui/load.ts";

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { RunResult } from "#contracts";
-import { diagnose } from "#state";
+import { diagnose } from "#diagnosis";
 import { hrefOf } from "../../shell/route.ts";
 import { Blocks, Files } from "../../ui/artifact.tsx";
 import { count, legible, words } from "../../ui/format.ts";

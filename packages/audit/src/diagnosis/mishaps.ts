@@ -1,6 +1,6 @@
 import { brief, canonicalJson } from "#base";
 import type { EventData, ModelError, RunEvent, ValidationResult } from "#contracts";
-import { isOwnWork } from "../tasks.ts";
+import { isOwnWork } from "#state";
 
 /**
  * - `model`: it understood, and chose badly.

@@ -1,5 +1,5 @@
 import { ROOT_TASK, type StopReason } from "#contracts";
-import { eventsOf, type History } from "../events.ts";
+import { eventsOf, type History } from "#state";
 import { type Layer, type Mishap, MODEL_ERRORS, mishapsOf } from "./mishaps.ts";
 
 /** The likeliest cause, by fixed rules, and the event to look at first. It may be in a child. */

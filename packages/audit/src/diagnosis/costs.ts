@@ -7,11 +7,7 @@ import {
   type TokenUsage,
   type UsageSummary,
 } from "#contracts";
-import { inheritedCount } from "../fork/history.ts";
-import { reduce } from "../reduce/index.ts";
-import type { RunState } from "../run.ts";
-import { findCall } from "../tasks.ts";
-import { addUsage, NO_USAGE } from "../usage.ts";
+import { addUsage, findCall, inheritedCount, NO_USAGE, type RunState, reduce } from "#state";
 
 type Place = { seq: number; taskId: string };
 
