@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { checkTree } from "../packages/state/src/index.ts";
@@ -7,6 +7,7 @@ import { freshFolder } from "./support/fresh.ts";
 import { startDev } from "./support/stack.ts";
 
 const config = (version, instructions = `Be ${version}.`) => `
+import { appendFileSync } from "node:fs";
 import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
 
 const refund = defineTool({

@@ -10,7 +10,7 @@ import { freshFolder } from "./support/fresh.ts";
 import { launch, startDev, surety } from "./support/stack.ts";
 import { repository } from "./support/world.ts";
 
-const patiently = { timeout: 30_000 };
+const longTimeout = { timeout: 30_000 };
 const gates = {
   Hang: hold(say("Never.")),
   Wait: hold(say("Too late.")),
@@ -83,7 +83,7 @@ describe("with no config and no stack up", () => {
     await gates.Guest.reached;
     const { gateway } = (await findStack(place.dataDir)).pids;
     gates.Host.release();
-    await expect.poll(() => isRunning(gateway), patiently).toBe(false);
+    await expect.poll(() => isRunning(gateway), longTimeout).toBe(false);
     gates.Guest.release();
     expect(await host.ended).toMatchObject({ code: 0 });
     expect(await guest.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Moved.") });
@@ -160,6 +160,6 @@ describe("against `surety dev`, on the config that `init` writes", () => {
     await dev.client.submit({ request: "Hang it." });
     await gates.Hang.reached;
     await dev.stop("SIGKILL");
-    await expect.poll(() => Object.values(dev.pids).filter(isRunning), patiently).toEqual([]);
+    await expect.poll(() => Object.values(dev.pids).filter(isRunning), longTimeout).toEqual([]);
   });
 });

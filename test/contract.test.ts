@@ -58,10 +58,10 @@ it("judges every part of a contract in plain sentences, from evidence and withou
     "goal",
   ]);
   expect(judged[3].description).toBe("The work stays clear of: unrelated redesign");
-  const dossier = world.model.requests.at(-1).user;
-  expect(dossier).toContain("+echo $(($1 + $2))");
-  expect(dossier).not.toContain("Trust me");
-  expect(await world.download(judged[0].evidence[0].artifact)).toBe(dossier);
+  const shown = world.model.requests.at(-1).user;
+  expect(shown).toContain("+echo $(($1 + $2))");
+  expect(shown).not.toContain("Trust me");
+  expect(await world.download(judged[0].evidence[0].artifact)).toBe(shown);
   expect(run.assurance).toBe("judged");
 });
 

@@ -5,7 +5,7 @@ import { inParallel, medianOf, stepsPerSecond, warmUp } from "../timing.mjs";
 const WAITING = "select count(*) from surety.runs where needs_answer";
 const EVENTS = "select sum(seq) from surety.runs";
 
-/** Fills the store through the front door, and watches memory meanwhile. It takes several minutes. */
+/** Fills the store through the HTTP API, and watches memory meanwhile. It takes several minutes. */
 export async function scale(stack, report) {
   await inParallel(64, 10_000, () => stack.client.submit({ request: "read 0 gate" }));
   while ((await stack.ask(WAITING)) < 10_000) await sleep(500);

@@ -12,7 +12,7 @@ import {
   startNats,
   startPostgres,
 } from "../../packages/stack/src/index.ts";
-import { describeExit, spawnTethered } from "../../packages/stack/src/processes/tether.ts";
+import { describeExit, spawnChild } from "../../packages/stack/src/processes/child.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
 import { startLedger } from "./ledger.ts";
 
@@ -116,7 +116,7 @@ export async function startRig(names: string[], script) {
 
 async function startService(args, env, complaints) {
   const options = { env, stdio: ["ignore", "pipe", "inherit"], stopSignal: "SIGTERM", graceMs: 120_000 };
-  const service = await spawnTethered(process.execPath, args, options);
+  const service = await spawnChild(process.execPath, args, options);
   await new Promise((ready, failed) => {
     void service.exited.then((exit) =>
       failed(new Error(`The ${args[2]} ${describeExit(exit)} as it started.`)),

@@ -6,7 +6,7 @@ import { refundTool } from "../support/refund.ts";
 import { surety } from "../support/stack.ts";
 import { startWorld } from "../support/world.ts";
 
-const patiently = { timeout: 30_000 };
+const longTimeout = { timeout: 30_000 };
 const on = async ({ databaseUrl }, ...args) =>
   (await surety([...args, "--database-url", databaseUrl])).stdout;
 
@@ -62,8 +62,8 @@ it("`republish` puts a run's events on the feed again, in order", async () => {
   await nats.flush();
   const { runId, events } = await world.run();
   const seqs = events.map(({ seq }) => seq);
-  await expect.poll(() => seen, patiently).toEqual(seqs);
+  await expect.poll(() => seen, longTimeout).toEqual(seqs);
   expect(await on(world, "republish", "--run", runId)).toContain("1 run again");
-  await expect.poll(() => seen, patiently).toEqual([...seqs, ...seqs]);
+  await expect.poll(() => seen, longTimeout).toEqual([...seqs, ...seqs]);
   await nats.close();
 });

@@ -10,7 +10,7 @@ import { hold, say, startScriptedModel } from "../../packages/testing/src/index.
 import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
 import { launch, startDev, surety } from "../support/stack.ts";
 
-const patiently = { timeout: 40_000 };
+const longTimeout = { timeout: 40_000 };
 const { services } = parse(readFileSync("compose.yaml", "utf8"), { merge: true });
 
 it("the services that compose.yaml starts wait for NATS, answer probes, and drain on SIGTERM", async () => {
@@ -47,11 +47,11 @@ it("the services that compose.yaml starts wait for NATS, answer probes, and drai
   const probe = (path) => Promise.all(Object.values(started).map(({ url }) => statusOf(url + path)));
   const all = (status) => SERVICES.map(() => status);
 
-  await expect.poll(() => probe("/healthz"), patiently).toEqual(all(200));
+  await expect.poll(() => probe("/healthz"), longTimeout).toEqual(all(200));
   expect(await probe("/readyz")).toEqual(all(503));
   const nats = await startNats({ dataDir: down.dataDir });
   onTestFinished(() => Promise.all([nats.stop(), model.close()]));
-  await expect.poll(() => probe("/readyz"), patiently).toEqual(all(200));
+  await expect.poll(() => probe("/readyz"), longTimeout).toEqual(all(200));
   expect(await probe("/metrics")).toEqual(all(200));
 
   const { gateway, planner } = started;
@@ -59,7 +59,7 @@ it("the services that compose.yaml starts wait for NATS, answer probes, and drai
   const { runId } = await client.submit({ request: "Say hello." });
   await answer.reached;
   const drained = planner.stop();
-  await expect.poll(() => statusOf(`${planner.url}/readyz`), patiently).toBe(503);
+  await expect.poll(() => statusOf(`${planner.url}/readyz`), longTimeout).toBe(503);
   answer.release();
   expect(await drained).toMatchObject({ code: 0 });
   expect(await client.wait(runId)).toMatchObject({ outcome: "completed" });
@@ -67,7 +67,7 @@ it("the services that compose.yaml starts wait for NATS, answer probes, and drai
   expect(model.requests).toHaveLength(1);
 
   await nats.stop();
-  await expect.poll(() => statusOf(`${gateway.url}/readyz`), patiently).toBe(503);
+  await expect.poll(() => statusOf(`${gateway.url}/readyz`), longTimeout).toBe(503);
   const ends = await Promise.all(Object.values(started).map((service) => service.stop()));
   expect(ends.map(({ code }) => code)).toEqual(all(0));
 });

@@ -36,7 +36,7 @@ export async function gatewayOn(options: Options = {}) {
   const catalog = new Catalog({ agents: store.agents, bus, registry: createRegistry({ models }) });
   await catalog.seed([AGENT], "test");
   const shared = { store, bus, clock, loader: catalog.loader };
-  const gateway = await startGateway(createRuntime({ ...shared, patienceMs: 50 }), {
+  const gateway = await startGateway(createRuntime({ ...shared, maxOutageMs: 50 }), {
     operatorKey: OPERATOR_KEY,
     defaultAgent: AGENT.id,
     repositories: [],

@@ -8,7 +8,7 @@ import { eventually, installation } from "./nats.fixture.ts";
 const input = (runId, more?) => ({ runId, userId: "ann", request: "Refund order 7.", ...more });
 const runIds = async (client) => (await client.list({ limit: 1000 })).runs.map(({ runId }) => runId).sort();
 
-it("runs an input once, however often and by whichever door it comes", async () => {
+it("runs an input once, however often it comes, by HTTP or NATS", async () => {
   const { outsider, client, another } = await installation();
   await another();
   const rejected = await outsider.read("SURETY_REJECTED");

@@ -66,7 +66,7 @@ export type DevOptions = {
   env?: NodeJS.ProcessEnv;
   /** Default: a new database in the test run's Postgres. `"own"` is a Postgres that the test may kill. */
   databaseUrl?: string;
-  /** Default: a NATS of its own, because two stacks on one would take each other's letters. */
+  /** Default: a NATS of its own, because two stacks on one would take each other's messages. */
   natsUrl?: string;
 };
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { systemClock } from "#runtime";
 import { freshNats } from "../../../test/support/fresh.ts";
 import { type MemoryBus, memoryBus } from "./memory/bus.ts";
-import { letter, reader, storedEvent } from "./nats/bus.fixture.ts";
+import { message, reader, storedEvent } from "./nats/bus.fixture.ts";
 import { connectNats } from "./nats/index.ts";
 
 const buses = {
@@ -14,7 +14,7 @@ const buses = {
   },
 };
 
-const eventually = <Value>(look: () => Value) => expect.poll(look, { timeout: 20_000, interval: 5 });
+const eventually = <Value>(probe: () => Value) => expect.poll(probe, { timeout: 20_000, interval: 5 });
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 
 describe.each(Object.entries(buses))("the bus in %s", (_, open) => {
@@ -23,28 +23,28 @@ describe.each(Object.entries(buses))("the bus in %s", (_, open) => {
   beforeAll(async () => void ({ bus, close } = await open()));
   afterAll(() => close());
 
-  it("keeps a letter until its mailbox has a consumer, and gives it to no other mailbox", async () => {
+  it("keeps a message until its mailbox has a consumer, and gives it to no other mailbox", async () => {
     const other = reader(bus, "executor-gpu");
-    const sent = letter(1, [storedEvent(1, { text: "退款 \u0000 \ud800", z: 1, a: 2 })]);
+    const sent = message(1, [storedEvent(1, { text: "退款 \u0000 \ud800", z: 1, a: 2 })]);
     bus.post("executor-default", sent);
     await eventually(() => bus.depth("executor-default")).toBe(1);
 
-    const { letters } = reader(bus, "executor-default");
+    const { messages } = reader(bus, "executor-default");
 
-    await eventually(() => JSON.stringify(letters)).toBe(JSON.stringify([sent]));
+    await eventually(() => JSON.stringify(messages)).toBe(JSON.stringify([sent]));
     await eventually(() => bus.depth("executor-default")).toBe(0);
-    expect(other.letters).toEqual([]);
+    expect(other.messages).toEqual([]);
   });
 
-  it("leaves large events out of a letter", async () => {
-    const { letters } = reader(bus, "large");
-    bus.post("large", letter(1, [storedEvent(1, "文".repeat(30_000))]));
-    await eventually(() => letters).toEqual([letter(1)]);
+  it("leaves large events out of a message", async () => {
+    const { messages } = reader(bus, "large");
+    bus.post("large", message(1, [storedEvent(1, "文".repeat(30_000))]));
+    await eventually(() => messages).toEqual([message(1)]);
   });
 
-  it("takes no letter for which it has no slot, so that another consumer can have it", async () => {
+  it("takes no message for which it has no slot, so that another consumer can have it", async () => {
     const busy = reader(bus, "slots", { slots: 2, hold: true });
-    for (const seq of upTo(6)) bus.post("slots", letter(seq));
+    for (const seq of upTo(6)) bus.post("slots", message(seq));
     await eventually(busy.seqs).toEqual([1, 2]);
     await eventually(() => bus.depth("slots")).toBe(4);
 
@@ -57,19 +57,19 @@ describe.each(Object.entries(buses))("the bus in %s", (_, open) => {
     busy.finishAll();
   });
 
-  it("fills every slot, however the letters trickle in", async () => {
+  it("fills every slot, however the messages trickle in", async () => {
     const busy = reader(bus, "trickle", { slots: 5, hold: true });
     for (const seq of upTo(8)) {
       if (seq > 5) busy.finishOne();
-      bus.post("trickle", letter(seq));
+      bus.post("trickle", message(seq));
       await eventually(busy.seqs).toEqual(upTo(seq));
     }
     busy.finishAll();
   });
 
-  it("gives each letter to one of the consumers", async () => {
+  it("gives each message to one of the consumers", async () => {
     const readers = upTo(3).map(() => reader(bus, "shared", { slots: 3 }));
-    for (const seq of upTo(500)) bus.post("shared", letter(seq));
+    for (const seq of upTo(500)) bus.post("shared", message(seq));
     await eventually(() => readers.flatMap(({ seqs }) => seqs()).sort((a, b) => a - b)).toEqual(upTo(500));
   });
 
@@ -79,18 +79,18 @@ describe.each(Object.entries(buses))("the bus in %s", (_, open) => {
       seen.push(seq);
       throw new Error("broken");
     });
-    for (const seq of upTo(3)) bus.post("throws", letter(seq));
+    for (const seq of upTo(3)) bus.post("throws", message(seq));
     await eventually(() => seen).toEqual([1, 2, 3]);
   });
 
   it("stops by waiting for running handlers, and leaves the rest to others", async () => {
     const leaving = reader(bus, "stop", { hold: true });
-    bus.post("stop", letter(1));
+    bus.post("stop", message(1));
     await eventually(leaving.seqs).toEqual([1]);
 
     let stopped = false;
     const stopping = leaving.stop().then(() => (stopped = true));
-    bus.post("stop", letter(2));
+    bus.post("stop", message(2));
     await eventually(reader(bus, "stop").seqs).toEqual([2]);
     expect(stopped).toBe(false);
 

@@ -1,6 +1,7 @@
 import { createParser } from "eventsource-parser";
 import type { DeltaMessage } from "#contracts";
-import { Backoff, Deadline } from "./patience.ts";
+import { Backoff } from "./backoff.ts";
+import { Deadline } from "./deadline.ts";
 import { path, type Transport } from "./transport.ts";
 
 export type FollowOptions = {

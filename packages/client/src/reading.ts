@@ -27,7 +27,7 @@ export function reading<View extends { result?: unknown }, Event extends { seq: 
       runId: string,
       { signal }: { signal?: AbortSignal } = {},
     ): Promise<NonNullable<View["result"]>> {
-      // The first look is short, so that a wrong URL fails soon and only a gateway that was there is waited for.
+      // The first poll is short, so that a wrong URL fails soon and only a gateway that was there is waited for.
       let { result } = await view(runId, 1, signal);
       while (!result) ({ result } = await view(runId, WAIT_SECONDS, signal, transport.reconnectMs));
       return result;

@@ -1,6 +1,7 @@
 import { isRecord, messageOf, SuretyError } from "#base";
+import { Backoff } from "./backoff.ts";
+import { Deadline } from "./deadline.ts";
 import { refusalIn } from "./errors.ts";
-import { Backoff, Deadline } from "./patience.ts";
 
 export type Connection = {
   /** The gateway's address. It may have a path, behind a proxy. */

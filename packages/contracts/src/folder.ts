@@ -5,7 +5,7 @@ import { Source } from "./input.ts";
 import { Patch } from "./result.ts";
 
 /*
- * The runtime's own looks at a run's folder. They are calls like any other, so that only the executor
+ * The runtime's own inspections of a run's folder. They are calls like any other, so that only the executor
  * touches the folder. Each has its arguments and the facts that its result records.
  */
 
@@ -35,7 +35,7 @@ export const InspectArguments = z.strictObject({
   foreign: z.array(z.string()),
   /** Snapshots around earlier rounds. A file that is still as those checks left it doesn't count. */
   byChecks: z.array(z.strictObject({ before: z.string(), after: z.string() })),
-  /** The snapshot that this round's checks began on. Given for the look after them. */
+  /** The snapshot that this round's checks began on. Given for the scan after them. */
   since: z.string().optional(),
   deliverables: z.array(z.string()),
   /** Given for a private checkout, which returns a patch. */

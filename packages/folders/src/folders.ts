@@ -17,7 +17,7 @@ export type FolderOptions = {
 };
 
 export type Folders = {
-  /** The runtime's own looks at a folder. Each is safe to run again, on any executor, after a crash. */
+  /** The runtime's own inspections of a folder. Each is safe to run again, on any executor, after a crash. */
   tools: Tool[];
   /** The workspace's folder, or the run's private checkout. */
   dirOf(run: { workspaceId: string; rootRunId: string; source?: Source }): string;

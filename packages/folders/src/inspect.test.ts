@@ -13,7 +13,7 @@ const PROJECT: Files = {
 const TEST = "tests/add.test.js";
 const project = (more: Files = {}) => runIn({ dir: repositoryWith({ ...PROJECT, ...more }) });
 
-/** Makes every file look long settled, so that a look trusts its stamps as it does in real use. */
+/** Makes every file look long settled, so that a scan trusts its stamps as it does in real use. */
 const aMinuteLater = () => vi.setSystemTime(Date.now() + 60_000);
 afterEach(() => vi.useRealTimers());
 
@@ -187,7 +187,7 @@ describe("ignored files", () => {
 });
 
 describe("what checks write", () => {
-  /** The looks before and after a round whose checks run this script. */
+  /** The scans before and after a round whose checks run this script. */
   async function afterRound(guards: Guard[], { agent = ":", checks }: { agent?: string; checks: string }) {
     const run = project();
     const inspect = await run.baseline(...guards);
@@ -265,15 +265,15 @@ describe("an inspection", () => {
     expect(await inspect()).toMatchObject({ changedFiles: 0, violations: [[]] });
   });
 
-  it("gives one id to one state, also from looks at the same moment", async () => {
+  it("gives one id to one state, also from scans at the same moment", async () => {
     const run = project();
     const inspectors = await Promise.all([run.baseline(), run.baseline(), run.baseline()]);
     run.sh("echo x >> README.md");
-    const looks = await Promise.all(inspectors.map((inspect) => inspect()));
-    expect(looks).toEqual([looks[0], looks[0], looks[0]]);
+    const scans = await Promise.all(inspectors.map((inspect) => inspect()));
+    expect(scans).toEqual([scans[0], scans[0], scans[0]]);
   });
 
-  it("goes on from a look that crashed while storing contents", async () => {
+  it("goes on from a scan that crashed while storing contents", async () => {
     const dataDir = freshFolder();
     const run = runIn({ dir: folderWith(PROJECT), dataDir });
     await run.baseline();

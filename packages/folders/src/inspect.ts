@@ -15,7 +15,7 @@ import { diffEvidence, patchOf } from "./diff.ts";
 import { violationsOf } from "./guards.ts";
 import { readIfPossible, storeFile } from "./read.ts";
 import { dropNewBytecode } from "./snapshot/caches.ts";
-import { lookAgain, lookFirst } from "./snapshot/look.ts";
+import { rescan, scanBaseline } from "./snapshot/scan.ts";
 import { loadSnapshot, takenAtMs } from "./snapshot/snapshot.ts";
 import { type RunFiles, runFiles } from "./volume.ts";
 
@@ -32,7 +32,7 @@ export function baselineTool(volume: string) {
     folder: "read",
     timeoutMs: LOOK_TIMEOUT_MS,
     async run({ guards }, context) {
-      const { id, snapshot } = await lookFirst(runFiles(volume, context), context, guards);
+      const { id, snapshot } = await scanBaseline(runFiles(volume, context), context, guards);
       return toolOutput({
         text: `Files in the baseline: ${snapshot.entries.size}.`,
         facts: { snapshot: id },
@@ -56,7 +56,7 @@ export function inspectTool(volume: string) {
 async function inspect(files: RunFiles, args: InspectArguments, context: ToolContext) {
   const baseline = await loadSnapshot(files, args.baseline);
   const since = args.since === undefined ? undefined : await loadSnapshot(files, args.since);
-  const { id, snapshot, objects, bytecode } = await lookAgain(files, context, baseline);
+  const { id, snapshot, objects, bytecode } = await rescan(files, context, baseline);
   if (!since) await dropNewBytecode(context.dir, bytecode, await takenAtMs(files, args.baseline));
 
   const rounds = await loadRounds(files, args.byChecks);

@@ -8,8 +8,8 @@ import { patchOf } from "./diff.ts";
 import { unless } from "./error-codes.ts";
 import { type GitOptions, git } from "./git.ts";
 import { loadRounds } from "./inspect.ts";
-import { lookAgain } from "./snapshot/look.ts";
 import { locate } from "./snapshot/paths.ts";
+import { rescan } from "./snapshot/scan.ts";
 import { loadSnapshot } from "./snapshot/snapshot.ts";
 import { type RunFiles, replaceFile } from "./volume.ts";
 
@@ -19,7 +19,7 @@ export type WorkTerms = Pick<InspectArguments, "baseline" | "byChecks"> & { base
 export async function workSoFar(files: RunFiles, terms: WorkTerms, context: ToolContext) {
   const baseline = await loadSnapshot(files, terms.baseline);
   const rounds = await loadRounds(files, terms.byChecks);
-  const { snapshot, objects } = await lookAgain(files, context, baseline);
+  const { snapshot, objects } = await rescan(files, context, baseline);
   const work = changesBetween(baseline, snapshot).filter(
     (change) => !change.ignored && !isByChecks(change, rounds),
   );

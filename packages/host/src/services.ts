@@ -10,7 +10,7 @@ import type { Project } from "./project.ts";
 export { SERVICES, type ServiceName } from "#contracts";
 
 /** While the database is away, the gateway's callers get a 503 after this long. */
-const GATEWAY_PATIENCE_MS = 5_000;
+const GATEWAY_MAX_OUTAGE_MS = 5_000;
 
 export type Agents = { loader: AgentLoader; catalog?: Catalog };
 
@@ -28,13 +28,13 @@ export type Host = {
 };
 
 export type WorkerSettings = { places: Places; slots?: number; pools?: readonly string[] };
-export type DoorSettings = Omit<GatewaySettings, "defaultAgent" | "repositories" | "workspaces">;
+export type HttpSettings = Omit<GatewaySettings, "defaultAgent" | "repositories" | "workspaces">;
 
 /* Each service's code is imported when it starts, so that a process holds only its own. */
 
-export async function hostGateway({ project, environment }: Host, settings: DoorSettings): Promise<Gateway> {
+export async function hostGateway({ project, environment }: Host, settings: HttpSettings): Promise<Gateway> {
   const { startGateway } = await import("#gateway");
-  return startGateway(createRuntime({ ...environment, patienceMs: GATEWAY_PATIENCE_MS }), {
+  return startGateway(createRuntime({ ...environment, maxOutageMs: GATEWAY_MAX_OUTAGE_MS }), {
     ...settings,
     defaultAgent: project.defaultAgent,
     repositories: Object.keys(project.repositories),

@@ -8,8 +8,8 @@ import { z } from "zod";
 import { SuretyError } from "#base";
 import { SERVICES } from "#contracts";
 import { readIfPresent, writePrivate } from "./data-folder.ts";
+import { isAlive } from "./processes/child.ts";
 import { isFree, LOOPBACK } from "./processes/ports.ts";
-import { isAlive } from "./processes/tether.ts";
 
 const StackInfo = z.object({
   url: z.string(),

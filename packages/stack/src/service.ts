@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { SuretyError } from "#base";
 import type { ServiceName } from "#contracts";
-import { describeExit, type Running, spawnTethered } from "./processes/tether.ts";
+import { describeExit, type Running, spawnChild } from "./processes/child.ts";
 
 const START_TIMEOUT_MS = 120_000;
 const DRAIN_TIMEOUT_MS = 120_000;
@@ -22,7 +22,7 @@ interface ServiceLaunch {
 
 /** Forks one service and waits for its report over IPC. If it can't start, it is gone when this throws. */
 export async function startService({ name, args, env, signal, onLine }: ServiceLaunch): Promise<Running> {
-  const { child, ...service } = await spawnTethered(process.execPath, args, {
+  const { child, ...service } = await spawnChild(process.execPath, args, {
     env,
     stdio: ["ignore", "pipe", "pipe", "ipc"],
     stopSignal: "SIGTERM",

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { connect } from "nats";
 import pg from "pg";
-import { isAlive } from "./processes/tether.ts";
+import { isAlive } from "./processes/child.ts";
 
 export const bin = fileURLToPath(new URL("service.fixture.mjs", import.meta.url));
-export const patiently = { timeout: 30_000 };
+export const longTimeout = { timeout: 30_000 };
 
 export async function query(url, sql) {
   const client = new pg.Client(url);

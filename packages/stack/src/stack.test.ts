@@ -7,7 +7,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { SERVICES } from "#contracts";
 import { freshFolder } from "../../../test/support/fresh.ts";
 import { defaultDataDir, findStack, freePort, removeDataFolder, startStack } from "./index.ts";
-import { bin, connectNats, isRunning, patiently, query } from "./stack.fixture.ts";
+import { bin, connectNats, isRunning, longTimeout, query } from "./stack.fixture.ts";
 
 /** The stand-in services never connect, so most tests start no servers. */
 const givenServers = { databaseUrl: "postgres://given", natsUrl: "nats://given" };
@@ -49,7 +49,7 @@ it("runs seven processes, restarts each at the same address, and leaves none beh
   for (const name of ["gateway", "postgres", "nats"]) {
     const killed = stack.pids[name];
     process.kill(killed, "SIGKILL");
-    await expect.poll(() => stack.pids[name], patiently).not.toBe(killed);
+    await expect.poll(() => stack.pids[name], longTimeout).not.toBe(killed);
     expect(notices).toContain(`${name} was killed by SIGKILL; starting it again`);
   }
   expect(await gatewayPid(stack)).toBe(stack.pids.gateway);
@@ -148,7 +148,7 @@ it("leaves no process behind when its own is killed, and starts again at once", 
     await startStack({ ...${JSON.stringify(options)}, prepare() {}, onLog() {} });`;
   const parent = spawn(process.execPath, ["--input-type=module", "-e", script], { stdio: "inherit" });
   onTestFinished(() => void parent.kill("SIGKILL"));
-  await expect.poll(() => findStack(options.dataDir), patiently).toBeDefined();
+  await expect.poll(() => findStack(options.dataDir), longTimeout).toBeDefined();
   const { pids } = await findStack(options.dataDir);
 
   process.kill(pids.nats, "SIGSTOP");
@@ -156,7 +156,7 @@ it("leaves no process behind when its own is killed, and starts again at once", 
   await once(parent, "exit");
   expect(await findStack(options.dataDir)).toBeUndefined();
   expect(await query((await start()).databaseUrl, "select 1 as one")).toEqual([{ one: 1 }]);
-  await expect.poll(() => Object.values(pids).filter(isRunning), patiently).toEqual([]);
+  await expect.poll(() => Object.values(pids).filter(isRunning), longTimeout).toEqual([]);
 });
 
 it("names the default data folder from the real path", () => {

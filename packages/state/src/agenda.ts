@@ -12,7 +12,7 @@ export function blockerOf(run: RunState, { spec }: TaskState): TaskState | undef
   return spec?.dependsOn?.map((id) => taskOf(run, id)).find(hasFallenShort);
 }
 
-/** Tasks tend to end in the plan's order, so a look from the last usually stops at once. */
+/** Tasks tend to end in the plan's order, so a search from the last usually stops at once. */
 function isUnblocked(run: RunState, { spec }: TaskState): boolean {
   return spec?.dependsOn?.findLast((id) => taskOf(run, id).status !== "succeeded") === undefined;
 }

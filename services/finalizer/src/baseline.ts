@@ -23,9 +23,9 @@ export function recordBaseline(run: RunState, agent: Agent): NewEvent {
   }
   if (!needsSnapshot(run)) return event("baseline.recorded", {});
 
-  const look = findings.find(({ tool }) => tool === BASELINE)?.result;
-  if (look?.status === "ok") return restoreFork(run, agent) ?? event("baseline.recorded", {});
-  if (look) return setupFailed(`The folder could not be recorded. ${look.observation}`);
+  const scan = findings.find(({ tool }) => tool === BASELINE)?.result;
+  if (scan?.status === "ok") return restoreFork(run, agent) ?? event("baseline.recorded", {});
+  if (scan) return setupFailed(`The folder could not be recorded. ${scan.observation}`);
   const { guards } = run.contract;
   return requestCall(run, agent, {
     taskId: ROOT_TASK,

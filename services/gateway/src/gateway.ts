@@ -15,7 +15,7 @@ export type Gateway = {
   stop(): Promise<void>;
 };
 
-/** Give the runtime a `patienceMs` of a few seconds: while the store is away, callers should get a 503. */
+/** Give the runtime a `maxOutageMs` of a few seconds: while the store is away, callers should get a 503. */
 export async function startGateway(runtime: Runtime, settings: GatewaySettings): Promise<Gateway> {
   if (!/^[!-~]+$/.test(settings.operatorKey.trim())) {
     throw new SuretyError(

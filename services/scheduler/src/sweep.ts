@@ -17,7 +17,7 @@ const SILENT_AFTER_MS = 5_000;
 const BATCH = 200;
 
 /**
- * The recurring look at Postgres that makes JetStream dispensable: it fires timers, takes work from silent
+ * The recurring poll of Postgres that makes JetStream dispensable: it fires timers, takes work from silent
  * workers, and posts again whatever is due in a run that stands still. It also says whose work waits, which
  * is how a workspace gets its share of workers that are busy with another's backlog.
  */

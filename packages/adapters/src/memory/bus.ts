@@ -1,11 +1,11 @@
 import type { Logger } from "pino";
-import type { Bus, Clock, Letter } from "#runtime";
-import { decodeLetter, encodeLetter } from "../nats/letter.ts";
+import type { Bus, Clock, Message } from "#runtime";
+import { decodeMessage, encodeMessage } from "../nats/message.ts";
 
 export type MemoryBus = Bus & { depth(mailbox: string): Promise<number> };
 
-type Consumer = { slots: number; running: Set<Promise<void>>; handle(letter: Letter): Promise<void> };
-type Mailbox = { letters: Uint8Array[]; consumers: Set<Consumer> };
+type Consumer = { slots: number; running: Set<Promise<void>>; handle(message: Message): Promise<void> };
+type Mailbox = { messages: Uint8Array[]; consumers: Set<Consumer> };
 type Listener = { onSignal(data: unknown): void };
 
 /** A bus within one process. What it carries is copied as on the wire, and arrives on a later turn of `clock`. */
@@ -14,25 +14,25 @@ export function memoryBus(clock: Clock, logger?: Pick<Logger, "error">): MemoryB
   const topics = new Map<string, Set<Listener>>();
 
   function mailboxOf(name: string): Mailbox {
-    const mailbox = mailboxes.get(name) ?? { letters: [], consumers: new Set() };
+    const mailbox = mailboxes.get(name) ?? { messages: [], consumers: new Set() };
     mailboxes.set(name, mailbox);
     return mailbox;
   }
 
   function deliverSoon(mailbox: Mailbox) {
-    if (mailbox.letters.length > 0) clock.after(0, () => deliver(mailbox));
+    if (mailbox.messages.length > 0) clock.after(0, () => deliver(mailbox));
   }
 
   function deliver(mailbox: Mailbox) {
     for (;;) {
       const consumer = [...mailbox.consumers].find(({ running, slots }) => running.size < slots);
-      const bytes = consumer && mailbox.letters.shift();
+      const bytes = consumer && mailbox.messages.shift();
       if (!bytes) return;
       // Consumers take turns.
       mailbox.consumers.delete(consumer);
       mailbox.consumers.add(consumer);
-      const running = (async () => consumer.handle(decodeLetter(bytes)))()
-        .catch((error: unknown) => logger?.error({ err: error }, "Dropped a letter"))
+      const running = (async () => consumer.handle(decodeMessage(bytes)))()
+        .catch((error: unknown) => logger?.error({ err: error }, "Dropped a message"))
         .then(() => {
           consumer.running.delete(running);
           deliverSoon(mailbox);
@@ -50,9 +50,9 @@ export function memoryBus(clock: Clock, logger?: Pick<Logger, "error">): MemoryB
   }
 
   return {
-    post(name, letter) {
+    post(name, message) {
       const mailbox = mailboxOf(name);
-      mailbox.letters.push(encodeLetter(letter));
+      mailbox.messages.push(encodeMessage(message));
       deliverSoon(mailbox);
     },
 
@@ -85,6 +85,6 @@ export function memoryBus(clock: Clock, logger?: Pick<Logger, "error">): MemoryB
       };
     },
 
-    depth: async (name) => mailboxOf(name).letters.length,
+    depth: async (name) => mailboxOf(name).messages.length,
   };
 }

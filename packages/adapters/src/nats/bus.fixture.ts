@@ -1,5 +1,5 @@
 import type { StoredEvent } from "#contracts";
-import type { Bus, Letter } from "#runtime";
+import type { Bus, Message } from "#runtime";
 
 export function storedEvent(seq: number, data: unknown = {}, runId = "r1"): StoredEvent {
   const envelope = {
@@ -14,21 +14,21 @@ export function storedEvent(seq: number, data: unknown = {}, runId = "r1"): Stor
   return { ...envelope, type: "tool.finished", data };
 }
 
-export function letter(seq: number, events: StoredEvent[] = []): Letter {
+export function message(seq: number, events: StoredEvent[] = []): Message {
   return { workspaceId: "acme", runId: "r1", work: `call:${seq}`, seq, events };
 }
 
 /** A consumer that keeps what it is given. With `hold`, each handler runs until `finish` is called for it. */
 export function reader(bus: Bus, mailbox: string, { slots = 8, hold = false } = {}) {
-  const letters: Letter[] = [];
+  const messages: Message[] = [];
   const held: (() => void)[] = [];
   const subscription = bus.consume(mailbox, slots, async (taken) => {
-    letters.push(taken);
+    messages.push(taken);
     if (hold) await new Promise<void>((resolve) => held.push(resolve));
   });
   return {
-    letters,
-    seqs: () => letters.map(({ seq }) => seq),
+    messages,
+    seqs: () => messages.map(({ seq }) => seq),
     stop: () => subscription.stop(),
     finishOne: () => held.shift()?.(),
     finishAll() {

@@ -1,11 +1,11 @@
 import type { Bus } from "#runtime";
-import { decodeLetter, encodeLetter } from "./letter.ts";
 import type { Link } from "./link.ts";
+import { decodeMessage, encodeMessage } from "./message.ts";
 import { mailboxQueue, STREAMS } from "./streams.ts";
 import { subjectOf } from "./subjects.ts";
 
 export interface NatsBus extends Bus {
-  /** How many letters wait in a mailbox. */
+  /** How many messages wait in a mailbox. */
   depth(mailbox: string): Promise<number>;
 }
 
@@ -16,16 +16,16 @@ export function natsBus(link: Link): NatsBus {
     options: { logger },
   } = link;
   return {
-    post(mailbox, letter) {
-      link.send(subjectOf.mailbox(mailbox), encodeLetter(letter));
+    post(mailbox, message) {
+      link.send(subjectOf.mailbox(mailbox), encodeMessage(message));
     },
 
     consume(mailbox, slots, handle) {
-      return link.pull(mailboxQueue(mailbox), slots, async (message) => {
+      return link.pull(mailboxQueue(mailbox), slots, async (delivery) => {
         // For arriving, not for being handled: a handler may run for minutes, and after a crash the sweep posts
         // the work again sooner than a redelivery would.
-        link.acknowledgeSoon(message);
-        await handle(decodeLetter(message.data));
+        link.acknowledgeSoon(delivery);
+        await handle(decodeMessage(delivery.data));
       });
     },
 

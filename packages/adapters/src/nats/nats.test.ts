@@ -3,10 +3,10 @@ import { AckPolicy, connect, DiscardPolicy, type StreamConfig } from "nats";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { freshNats, startNats } from "../../../../test/support/fresh.ts";
 
-import { letter, reader, storedEvent } from "./bus.fixture.ts";
+import { message, reader, storedEvent } from "./bus.fixture.ts";
 import { connectNats, type InputMessage, type Nats, type NatsOptions } from "./index.ts";
 
-const eventually = <Value>(look: () => Value) => expect.poll(look, { timeout: 40_000, interval: 20 });
+const eventually = <Value>(probe: () => Value) => expect.poll(probe, { timeout: 40_000, interval: 20 });
 
 function stoppedAfterTest<Server extends { stop(): Promise<unknown> }>(server: Server) {
   onTestFinished(async () => {
@@ -33,7 +33,7 @@ async function outsider(url: string) {
 /** Posts again and again, as the sweep does. */
 function getsThrough(nats: Nats, mailbox: ReturnType<typeof reader>, seq: number) {
   return eventually(() => {
-    nats.post("planner", letter(seq));
+    nats.post("planner", message(seq));
     return mailbox.seqs();
   }).toContain(seq);
 }
@@ -77,7 +77,7 @@ describe("mailboxes", () => {
 
     await server.stop();
     await eventually(() => nats.isConnected()).toBe(false);
-    nats.post("planner", letter(2));
+    nats.post("planner", message(2));
     await expect(nats.publishEvents([feedOf("r1", [1])])).rejects.toMatchObject({ code: "unavailable" });
     rmSync(server.storeDir, { recursive: true });
     stoppedAfterTest(await startNats({ dataDir: server.dataDir }));
@@ -99,12 +99,12 @@ describe("mailboxes", () => {
     await getsThrough(nats, planner, 2);
   });
 
-  it("drop what is no letter, and say so", async () => {
+  it("drop what is no message, and say so", async () => {
     const { url } = stoppedAfterTest(await freshNats());
     const { nats, logger } = await open({ url });
     const stream = (await outsider(url)).jetstream();
     for (const junk of ["{", "{}"]) await stream.publish("surety.internal.mailbox.planner", junk);
-    nats.post("planner", letter(1));
+    nats.post("planner", message(1));
 
     await eventually(reader(nats, "planner", { slots: 1 }).seqs).toEqual([1]);
     expect(logger.error).toHaveBeenCalledTimes(2);

@@ -25,7 +25,7 @@ export function InboxPage() {
   const { client } = useSession();
   const [histories] = useState(() => new Map<string, History>());
 
-  async function look() {
+  async function loadInbox() {
     const { runs, more } = await runsInNeed(client);
     const items = runs.map(async (summary) => ({
       summary,
@@ -39,7 +39,7 @@ export function InboxPage() {
       <header>
         <h1>Inbox</h1>
       </header>
-      <Loaded from={useLoad(look, [client], { everyMs: 3000 })}>
+      <Loaded from={useLoad(loadInbox, [client], { everyMs: 3000 })}>
         {({ items, more }) => (
           <>
             {items.length === 0 && (

@@ -8,14 +8,14 @@ export type Load<Value> = { value?: Value; error?: SuretyError; retry: () => voi
 export const visible = new Cell(!document.hidden);
 document.addEventListener("visibilitychange", () => (visible.value = !document.hidden));
 
-/** Counts what this page has changed on the server, so that whatever is kept fresh looks again at once. */
+/** Counts what this page has changed on the server, so that whatever is kept fresh loads again at once. */
 export const changes = new Cell(0);
 
 export function asSuretyError(error: unknown): SuretyError {
   return error instanceof SuretyError ? error : new SuretyError("internal_error", messageOf(error));
 }
 
-/** What `load` gives for these inputs. With `everyMs` it is kept fresh, and outlasts a look that fails. */
+/** What `load` gives for these inputs. With `everyMs` it is kept fresh, and outlasts a load that fails. */
 export function useLoad<Value>(
   load: () => Promise<Value>,
   inputs: unknown[],
@@ -29,16 +29,16 @@ export function useLoad<Value>(
   useLayoutEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let wanted = true;
-    async function look() {
+    async function poll() {
       const found = await load().then(
         (value) => ({ value, error: undefined }),
         (error: unknown) => ({ error: asSuretyError(error) }),
       );
       if (!wanted) return;
       setLast((before) => ({ ...(before?.subject === subject && before), subject, ...found }));
-      if (everyMs && isVisible) timer = setTimeout(() => void look(), everyMs);
+      if (everyMs && isVisible) timer = setTimeout(() => void poll(), everyMs);
     }
-    void look();
+    void poll();
     return () => {
       wanted = false;
       clearTimeout(timer);

@@ -6,7 +6,7 @@ import { hasCode } from "../error-codes.ts";
 const TURN_MS = 10;
 
 /**
- * A look makes tens of thousands of file calls, which are several times quicker when synchronous.
+ * A scan makes tens of thousands of file calls, which are several times quicker when synchronous.
  * Awaiting the returned function between them keeps heartbeats and other calls going.
  */
 export function takingTurns(signal: AbortSignal): () => Promise<void> {
@@ -19,7 +19,7 @@ export function takingTurns(signal: AbortSignal): () => Promise<void> {
   };
 }
 
-/** Undefined where the path is closed to us, or has changed under the look: others may be at work. */
+/** Undefined where the path is closed to us, or has changed under the scan: others may be at work. */
 export function ifPossible<Value>(call: () => Value): Value | undefined {
   try {
     return call();

@@ -43,7 +43,7 @@ export class ObjectStore {
       Buffer.concat([Buffer.from(`blob\ndata ${content.length}\n`), content]);
     async function* input() {
       for await (const content of contents) yield blob(content);
-      // Git names a pack by its content, and would fail on the lock of a parallel or crashed look's twin.
+      // Git names a pack by its content, and would fail on the lock of a parallel or crashed scan's twin.
       yield blob(Buffer.from(randomUUID()));
     }
     const quickly = ["-c", "core.compression=1", "-c", "fastimport.unpackLimit=0"];
@@ -80,7 +80,7 @@ export class ObjectStore {
     return this.#git(args, { maxBytes: options.maxBytes });
   }
 
-  /** What the folder's own index lists. It can only add files to a look, so it needs no trust. */
+  /** What the folder's own index lists. It can only add files to a scan, so it needs no trust. */
   async trackedIn(root: string): Promise<RawPath[]> {
     const index = join(root, ".git", "index");
     const stats = await lstat(index).catch(unless("ENOENT", "ENOTDIR", "EACCES", "ELOOP"));

@@ -24,7 +24,7 @@ export type Entry = {
 
 export type Snapshot = {
   entries: Map<RawPath, Entry>;
-  /** The baseline's .gitignore files, by folder. Later looks go by these, whatever the folder says then. */
+  /** The baseline's .gitignore files, by folder. Later scans go by these, whatever the folder says then. */
   ignoreFiles: Map<RawPath, string>;
   /** The globs for which ignored files are looked at too. */
   watched: string[];

@@ -1,6 +1,6 @@
 import { matcher } from "#base";
 
-/** Decides how far a look goes into what git ignores. */
+/** Decides how far a scan goes into what git ignores. */
 export type Watch = {
   covers(path: string): boolean;
   /** False only if no path in the folder can be covered. */

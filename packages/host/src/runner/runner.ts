@@ -15,7 +15,7 @@ import { defaultFolder, preparePlaces } from "../folders.ts";
 import { type Project, projectOf } from "../project.ts";
 import { hostGateway, hostWorker, openAgents } from "../services.ts";
 import { type BackendOptions, openBackend } from "./backend.ts";
-import { Guests } from "./guests.ts";
+import { InlineAgents } from "./inline-agents.ts";
 
 export type RunnerOptions = BackendOptions & {
   config?: Config;
@@ -60,8 +60,8 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
 
     const { catalog, loader: known } = openAgents(project, store, bus);
     await catalog?.publish(config.agents ?? [], "runner", { activate: true });
-    const guests = new Guests(known);
-    const host = { project, environment: { store, bus, loader: guests, ...(logger && { logger }) } };
+    const inline = new InlineAgents(known);
+    const host = { project, environment: { store, bus, loader: inline, ...(logger && { logger }) } };
     const pools = options.pools ?? poolsOf(project);
     for (const name of SERVICES.filter((name) => name !== "gateway")) {
       started.push(await hostWorker(name, host, { places, pools }));
@@ -76,7 +76,7 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
       fetch: (url, init) => gateway.fetch(new Request(url, init)),
     });
     const run: Runner["run"] = async (agent, conversationId, request, more) => {
-      const which = typeof agent === "string" ? { agentId: agent } : guests.admit(agent);
+      const which = typeof agent === "string" ? { agentId: agent } : inline.add(agent);
       const { runId } = await client.submit({ ...more, ...which, conversationId, request });
       return { runId, ...(await client.wait(runId)) };
     };

@@ -12,7 +12,7 @@ import {
   type ServiceName,
 } from "../services.ts";
 import { type Connections, connectBoth } from "./connections.ts";
-import { type Door, openDoor, type Probes } from "./door.ts";
+import { type HttpServer, openHttpServer, type Probes } from "./http-server.ts";
 import type { Settings } from "./settings.ts";
 
 const GATEWAY_PORT = 7878;
@@ -31,9 +31,9 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
 
   const probes: Probes = { whyNotReady: async () => "Starting: waiting for Postgres and NATS." };
   const port = settings.SURETY_PORT ?? (name === "gateway" ? GATEWAY_PORT : 0);
-  const door = await openDoor(settings.SURETY_HOST, port, probes);
+  const server = await openHttpServer(settings.SURETY_HOST, port, probes);
 
-  const opened: { close(): Promise<void> }[] = [door];
+  const opened: { close(): Promise<void> }[] = [server];
   async function closeAll() {
     for (const each of opened) await each.close();
   }
@@ -48,7 +48,7 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
     const host = { project, environment };
     const service =
       name === "gateway"
-        ? await serveGateway(host, agents, connections, settings, door)
+        ? await serveGateway(host, agents, connections, settings, server)
         : await hostWorker(name, host, {
             places,
             slots: settings.SURETY_SLOTS,
@@ -57,7 +57,7 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
     probes.metrics = telemetry.metrics;
     probes.whyNotReady = () => lostServer(connections);
     return {
-      port: door.port,
+      port: server.port,
       async stop() {
         probes.whyNotReady = async () => "Draining.";
         await service.stop();
@@ -75,7 +75,7 @@ async function serveGateway(
   { catalog }: Agents,
   { store, nats }: Connections,
   settings: Settings,
-  door: Door,
+  server: HttpServer,
 ) {
   await catalog?.seed(host.project.config.agents ?? [], "surety serve");
   const requestsPerSecond = settings.SURETY_REQUESTS_PER_SECOND;
@@ -89,7 +89,7 @@ async function serveGateway(
   });
   const { getRequestListener } = await import("@hono/node-server");
   const listener = getRequestListener(gateway.fetch);
-  door.admit((request, response) => void listener(request, response));
+  server.mount((request, response) => void listener(request, response));
   return gateway;
 }
 

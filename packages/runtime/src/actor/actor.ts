@@ -1,11 +1,11 @@
 import { AgentLoadError, event } from "#contracts";
 import { dueWork, type RunState, startsWork, type WorkKind } from "#state";
-import { type Letter, nameOf, repeat, type Subscription } from "../ports/index.ts";
+import { type Message, nameOf, repeat, type Subscription } from "../ports/index.ts";
 import { type Decision, NOTHING } from "./decision.ts";
 import { handleFailure } from "./failures.ts";
 import { consumeFairly } from "./fairness.ts";
-import { watchFlights } from "./flights.ts";
-import { patiently } from "./patience.ts";
+import { trackInFlight } from "./in-flight.ts";
+import { retryOutages } from "./retry.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** Decides one item of work. `subject` is the id of the task, call or lock that it is about. */
@@ -13,7 +13,7 @@ export type Handler = (run: RunState, subject: string) => Decision | Promise<Dec
 
 export type ActorOptions<Kind extends WorkKind> = {
   mailboxes: string[];
-  /** How many letters of each mailbox it works on at once. */
+  /** How many messages of each mailbox it works on at once. */
   slots: number;
   handlers: Record<Kind, Handler>;
 };
@@ -44,43 +44,43 @@ export async function startActor<Kind extends WorkKind>(
     }
   }
 
-  /** One timer an item, however many letters point at it. */
-  function retryLater(mailbox: string, letter: Letter, ms: number): void {
-    const name = `${nameOf(letter)}/${letter.work}`;
+  /** One timer an item, however many messages point at it. */
+  function retryLater(mailbox: string, message: Message, ms: number): void {
+    const name = `${nameOf(message)}/${message.work}`;
     if (retries.has(name)) return;
     const repost = () => {
       retries.delete(name);
-      bus.post(mailbox, { ...letter, events: [], snapshot: undefined });
+      bus.post(mailbox, { ...message, events: [], snapshot: undefined });
     };
     retries.set(name, clock.after(ms, repost));
   }
 
-  async function handle(mailbox: string, letter: Letter): Promise<void> {
+  async function handle(mailbox: string, message: Message): Promise<void> {
     try {
-      const { run, decision } = await runs.answer(letter, (run) => decide(run, letter.work));
-      if (decision.retryInMs !== undefined) retryLater(mailbox, letter, decision.retryInMs);
-      if (decision.perform) await flights.perform(run, decision.perform);
+      const { run, decision } = await runs.answer(message, (run) => decide(run, message.work));
+      if (decision.retryInMs !== undefined) retryLater(mailbox, message, decision.retryInMs);
+      if (decision.perform) await inFlight.perform(run, decision.perform);
     } catch (error) {
-      await handleFailure(runtime, letter, letter.work, error);
+      await handleFailure(runtime, message, message.work, error);
     }
   }
 
   // The first beat precedes any claim, and the last follows the drain: one heartbeat spans them all.
   const beat = () => store.workers.beat({ id: workerId, mailboxes });
-  await patiently(runtime, beat);
+  await retryOutages(runtime, beat);
   const heartbeat = repeat(clock, HEARTBEAT_MS, () =>
     beat().catch((err: unknown) => logger.warn({ err }, "no heartbeat")),
   );
-  const flights = watchFlights(runtime);
+  const inFlight = trackInFlight(runtime);
   const consumers = mailboxes.map((mailbox) =>
-    consumeFairly(runtime, mailbox, slots, (letter) => handle(mailbox, letter)),
+    consumeFairly(runtime, mailbox, slots, (message) => handle(mailbox, message)),
   );
 
   return {
     async stop() {
       await Promise.all(consumers.map((consumer) => consumer.stop()));
       for (const callOff of retries.values()) callOff();
-      await Promise.all([flights.stop(), heartbeat.stop()]);
+      await Promise.all([inFlight.stop(), heartbeat.stop()]);
       await store.workers.leave(workerId).catch((err: unknown) => logger.warn({ err }, "could not sign off"));
     },
   };

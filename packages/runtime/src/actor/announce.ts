@@ -7,11 +7,11 @@ export type Written = { before: RunState | undefined; after: RunState; events: R
 
 const INTERRUPTING: EventType[] = ["run.stopping", "task.stopping", "attempt.expired"];
 const SNAPSHOT_EVERY = 200;
-const MAX_TASKS_IN_LETTER = 8;
+const MAX_TASKS_IN_MESSAGE = 8;
 
 /**
- * Posts the work that a commit made due. Work that was due before has its letter already, unless that is
- * the letter just `spent` on this commit.
+ * Posts the work that a commit made due. Work that was due before has its message already, unless that is
+ * the message just `spent` on this commit.
  */
 export function announce(
   bus: Bus,
@@ -23,8 +23,8 @@ export function announce(
   const posted = new Set(before ? dueWork(before).map(({ key }) => key) : []);
   for (const { key, mailbox } of dueWork(after)) {
     if (key !== spent && posted.has(key)) continue;
-    // The planner builds on the history. The others need only the state, whichever instance gets the letter.
-    const takesState = mailbox !== "planner" && after.tasks.length <= MAX_TASKS_IN_LETTER;
+    // The planner builds on the history. The others need only the state, whichever instance gets the message.
+    const takesState = mailbox !== "planner" && after.tasks.length <= MAX_TASKS_IN_MESSAGE;
     const content = takesState
       ? { events: events.slice(-1), snapshot: snapshotOf(after) }
       : { events: carried };

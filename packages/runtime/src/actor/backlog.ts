@@ -1,24 +1,24 @@
-import { type Letter, nameOf } from "../ports/index.ts";
+import { type Message, nameOf } from "../ports/index.ts";
 
-/** Letters that wait for a slot, in a queue for each workspace. An item of work has one place at most. */
+/** Messages that wait for a slot, in a queue for each workspace. An item of work has one place at most. */
 export class Backlog {
   /** The workspace that was served last is last. */
-  readonly #queues = new Map<string, Map<string, Letter>>();
+  readonly #queues = new Map<string, Map<string, Message>>();
 
   get workspaces(): string[] {
     return [...this.#queues.keys()];
   }
 
-  add(letter: Letter): void {
-    const queue = this.#queues.get(letter.workspaceId) ?? new Map<string, Letter>();
+  add(message: Message): void {
+    const queue = this.#queues.get(message.workspaceId) ?? new Map<string, Message>();
     this.#queues.set(
-      letter.workspaceId,
-      queue.set(`${nameOf(letter)}/${letter.work}`, { ...letter, events: [], snapshot: undefined }),
+      message.workspaceId,
+      queue.set(`${nameOf(message)}/${message.work}`, { ...message, events: [], snapshot: undefined }),
     );
   }
 
-  /** The oldest letter of the workspace that ranks lowest. Of those that tie, the one served longest ago. */
-  take(rankOf: (workspaceId: string) => number): Letter | undefined {
+  /** The oldest message of the workspace that ranks lowest. Of those that tie, the one served longest ago. */
+  take(rankOf: (workspaceId: string) => number): Message | undefined {
     const [workspaceId = ""] = this.workspaces.sort((a, b) => rankOf(a) - rankOf(b));
     const queue = this.#queues.get(workspaceId);
     const [oldest] = queue ?? [];

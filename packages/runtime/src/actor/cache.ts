@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type RunEvent, type RunKey, type StoredEvent, upcast } from "#contracts";
 import { fold, REDUCER_VERSION, type RunState, rootOf } from "#state";
-import { type Letter, type Log, nameOf } from "../ports/index.ts";
+import { type Log, type Message, nameOf } from "../ports/index.ts";
 
 type Entry = {
   run: RunState;
@@ -46,24 +46,24 @@ export class RunCache {
     );
   }
 
-  /** A state that has at least the letter's events. On the hot path that takes no read. */
-  async reach(letter: Letter): Promise<RunState | undefined> {
-    const entry = this.#entries.get(nameOf(letter));
-    const { snapshot } = letter;
+  /** A state that has at least the message's events. On the hot path that takes no read. */
+  async reach(message: Message): Promise<RunState | undefined> {
+    const entry = this.#entries.get(nameOf(message));
+    const { snapshot } = message;
     if (snapshot?.reducerVersion === REDUCER_VERSION) {
       return entry && entry.run.seq >= snapshot.seq ? entry.run : this.#begin(snapshot.state as RunState);
     }
-    const first = letter.events[0];
-    if (!entry && first?.seq === 1) return this.#begin(fold(letter.events.map((stored) => upcast(stored))));
-    if (!entry || !first || first.seq > entry.run.seq + 1) return this.load(letter);
-    return this.#advance(entry, letter.events);
+    const first = message.events[0];
+    if (!entry && first?.seq === 1) return this.#begin(fold(message.events.map((stored) => upcast(stored))));
+    if (!entry || !first || first.seq > entry.run.seq + 1) return this.load(message);
+    return this.#advance(entry, message.events);
   }
 
   peek(key: RunKey): RunState | undefined {
     return this.#entries.get(nameOf(key))?.run;
   }
 
-  /** Takes in this process's commit. Returns it with the own events just before it, for letters to carry. */
+  /** Takes in this process's commit. Returns it with the own events just before it, for messages to carry. */
   wrote(run: RunState, events: RunEvent[]): RunEvent[] {
     const entry = this.#entries.get(nameOf(run)) ?? { run, own: [] };
     if (entry.run.seq + events.length === run.seq) {

@@ -13,7 +13,7 @@ export type Environment = {
   newId: () => string;
   logger: Logger;
   /** How long to wait for a store that is out of reach. For ever, unless a caller is waiting for the answer. */
-  patienceMs?: number;
+  maxOutageMs?: number;
   /** Told of each commit by this process, for telemetry. */
   onCommit?: (run: RunState, events: RunEvent[]) => void;
 };

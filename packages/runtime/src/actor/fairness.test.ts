@@ -7,16 +7,16 @@ import { waitingTopic } from "./signals.ts";
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-/** A mailbox whose letters each take a minute. */
+/** A mailbox whose messages each take a minute. */
 function setUp() {
   const clock = { ...systemClock, now: () => Date.now() };
   const bus = memoryBus(clock);
-  let letters = 0;
+  let messages = 0;
   return {
     bus,
     post(workspaceId, count) {
       for (let index = 0; index < count; index++)
-        bus.post("mailbox", { workspaceId, runId: `run${++letters}`, work: "step:", seq: 1, events: [] });
+        bus.post("mailbox", { workspaceId, runId: `run${++messages}`, work: "step:", seq: 1, events: [] });
     },
     join(slots) {
       const [atWork, done] = [[], []];
@@ -43,7 +43,7 @@ async function contended(southern) {
   return { ...stage, instance };
 }
 
-it("takes no letter for which it has no slot while one workspace is alone", async () => {
+it("takes no message for which it has no slot while one workspace is alone", async () => {
   const { bus, post, join } = setUp();
   const { atWork } = join(4);
   post("north", 20);

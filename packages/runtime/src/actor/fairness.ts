@@ -1,4 +1,4 @@
-import type { Letter, Subscription } from "../ports/index.ts";
+import type { Message, Subscription } from "../ports/index.ts";
 import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import { waitingTopic } from "./signals.ts";
@@ -11,7 +11,7 @@ const REVIEW_MS = 500;
  * Consumes a mailbox so that workspaces share the slots evenly, however long one's backlog is.
  *
  * A mailbox is first come, first served, and that is all there is to it until every slot is taken while two
- * workspaces have work. Only then does a lookout read ahead, and each slot that comes free goes to the waiting
+ * workspaces have work. Only then does a watcher read ahead, and each slot that comes free goes to the waiting
  * workspace that holds the fewest. What was read ahead is a note of due work and no claim: a crash loses
  * nothing that the sweep doesn't post again.
  */
@@ -19,18 +19,18 @@ export function consumeFairly(
   { bus, clock }: Pick<Environment, "bus" | "clock">,
   mailbox: string,
   slots: number,
-  handle: (letter: Letter) => Promise<void>,
+  handle: (message: Message) => Promise<void>,
 ): Subscription {
   const backlog = new Backlog();
-  const running = new Set<Letter>();
+  const running = new Set<Message>();
   const seenAt = new Map<string, number>();
   const consumers = new Set<Subscription>();
-  let lookout: Subscription | undefined;
+  let watcher: Subscription | undefined;
   let callOffReview: (() => void) | undefined;
   let isStopping = false;
 
   /** From the workspace that holds the fewest slots, or with -1, the most. */
-  function take(order: 1 | -1): Letter | undefined {
+  function take(order: 1 | -1): Message | undefined {
     if (backlog.workspaces.length === 0) return undefined;
     const held = new Map<string, number>();
     for (const { workspaceId } of running) held.set(workspaceId, (held.get(workspaceId) ?? 0) + 1);
@@ -40,12 +40,12 @@ export function consumeFairly(
   /** A handler keeps its slot for the backlog, until its consumer is stopped. */
   function consume(capacity: number): Subscription {
     let isStopped = false;
-    const subscription = bus.consume(mailbox, capacity, async (letter) => {
+    const subscription = bus.consume(mailbox, capacity, async (message) => {
       if (running.size >= slots) {
-        backlog.add(letter);
-        return notice(letter.workspaceId);
+        backlog.add(message);
+        return notice(message.workspaceId);
       }
-      for (let next: Letter | undefined = letter; next; next = isStopped ? undefined : take(1))
+      for (let next: Message | undefined = message; next; next = isStopped ? undefined : take(1))
         await run(next);
     });
     const consumer = {
@@ -59,10 +59,10 @@ export function consumeFairly(
     return consumer;
   }
 
-  async function run(letter: Letter): Promise<void> {
-    running.add(letter);
-    notice(letter.workspaceId);
-    await handle(letter).finally(() => running.delete(letter));
+  async function run(message: Message): Promise<void> {
+    running.add(message);
+    notice(message.workspaceId);
+    await handle(message).finally(() => running.delete(message));
   }
 
   function hasRivals(): boolean {
@@ -71,7 +71,7 @@ export function consumeFairly(
       new Set([
         ...seenAt.keys(),
         ...backlog.workspaces,
-        ...Array.from(running, (letter) => letter.workspaceId),
+        ...Array.from(running, (message) => message.workspaceId),
       ]).size > 1
     );
   }
@@ -79,7 +79,7 @@ export function consumeFairly(
   function notice(workspaceId: string): void {
     seenAt.set(workspaceId, clock.now());
     if (isStopping || running.size < slots) return;
-    if (!lookout && hasRivals()) lookout = consume(1);
+    if (!watcher && hasRivals()) watcher = consume(1);
     callOffReview ??= clock.after(REVIEW_MS, review);
   }
 
@@ -88,13 +88,13 @@ export function consumeFairly(
     const isContended = running.size >= slots && hasRivals();
     callOffReview = isContended ? clock.after(REVIEW_MS, review) : undefined;
     if (isContended) return giveBack(slots);
-    void lookout?.stop();
-    lookout = undefined;
+    void watcher?.stop();
+    watcher = undefined;
     giveBack(Infinity);
   }
 
   function giveBack(most: number): void {
-    for (let count = 0, letter; count < most && (letter = take(-1)); count++) bus.post(mailbox, letter);
+    for (let count = 0, message; count < most && (message = take(-1)); count++) bus.post(mailbox, message);
   }
 
   consume(slots);

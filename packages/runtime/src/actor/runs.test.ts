@@ -61,11 +61,11 @@ it.each([
   expect(await speakers()).toEqual(expected);
 });
 
-it("announces nothing of a commit that fails, and gives up when its patience ends", async () => {
+it("announces nothing of a commit that fails, and gives up when the outage is too long", async () => {
   const { log, bus, join } = await setUp();
   bus.signal.mockClear();
   vi.spyOn(log, "commit").mockRejectedValue(new UnavailableError("It is down."));
-  await expect(join({ patienceMs: 30 }).change(KEY, () => said("ada"))).rejects.toThrow("It is down.");
+  await expect(join({ maxOutageMs: 30 }).change(KEY, () => said("ada"))).rejects.toThrow("It is down.");
   expect(bus.signal).not.toHaveBeenCalledWith(expect.anything(), { seq: 2 });
 });
 
@@ -76,7 +76,7 @@ it("keeps out of the log an event that can't be folded", async () => {
   expect(await speakers()).toEqual([]);
 });
 
-it("reads nothing for a letter that carries the events it lacks, and catches up over a gap", async () => {
+it("reads nothing for a message that carries the events it lacks, and catches up over a gap", async () => {
   const { log, runs, join } = await setUp();
   const other = join();
   for (const name of ["a", "b", "c"]) await other.change(KEY, () => said(name));

@@ -1,13 +1,13 @@
 import { SuretyError } from "#base";
 import type { Artifact, NewEvent, RunEvent, RunKey } from "#contracts";
 import { fold, headOf, place, type RunState } from "#state";
-import { type Commit, type CommitResult, keyOf, type Letter, nameOf } from "../ports/index.ts";
+import { type Commit, type CommitResult, keyOf, type Message, nameOf } from "../ports/index.ts";
 import { announce, followUp, type Written } from "./announce.ts";
 import { RunCache } from "./cache.ts";
 import type { Decide, Decision } from "./decision.ts";
 import type { Environment } from "./environment.ts";
-import { patiently } from "./patience.ts";
 import { progressSignals } from "./progress.ts";
+import { retryOutages } from "./retry.ts";
 
 export type Change = { run: RunState; decision: Decision };
 
@@ -25,7 +25,7 @@ export class Runs {
   }
 
   load(key: RunKey): Promise<RunState | undefined> {
-    return patiently(this.#env, () => this.#cache.load(key));
+    return retryOutages(this.#env, () => this.#cache.load(key));
   }
 
   /** The run's events from `from` up to that state. */
@@ -43,10 +43,14 @@ export class Runs {
     return this.#change(key, decide, { find: () => this.#cache.load(key), cause: () => null });
   }
 
-  /** For the work that a letter points at. */
-  answer(letter: Letter, decide: Decide): Promise<Change> {
-    const cause = (run: RunState) => letter.events.at(-1)?.id ?? run.lastEventId;
-    return this.#change(letter, decide, { find: () => this.#cache.reach(letter), cause, work: letter.work });
+  /** For the work that a message points at. */
+  answer(message: Message, decide: Decide): Promise<Change> {
+    const cause = (run: RunState) => message.events.at(-1)?.id ?? run.lastEventId;
+    return this.#change(message, decide, {
+      find: () => this.#cache.reach(message),
+      cause,
+      work: message.work,
+    });
   }
 
   /** For the result of what was claimed in the state `claimed`. */
@@ -64,7 +68,7 @@ export class Runs {
     how: { find: () => Promise<RunState | undefined>; cause(run: RunState): string | null; work?: string },
   ): Promise<Change> {
     return this.#inTurn(nameOf(key), async () => {
-      for (let run = await patiently(this.#env, how.find); run; run = await this.load(key)) {
+      for (let run = await retryOutages(this.#env, how.find); run; run = await this.load(key)) {
         const decision = await decide(run);
         if (decision.events.length === 0) return { run, decision };
         const spent = decision.retryInMs === undefined ? how.work : undefined;
@@ -126,12 +130,12 @@ export class Runs {
   async #settleCommit(commit: Commit, { after, events }: Written): Promise<CommitResult> {
     const { log } = this.#env.store;
     let tries = 0;
-    const result = await patiently(this.#env, () => {
+    const result = await retryOutages(this.#env, () => {
       tries += 1;
       return log.commit(commit);
     });
     if (result !== "conflict" || tries === 1) return result;
-    const [stored] = await patiently(this.#env, () => log.read(after, { after: after.seq - 1, limit: 1 }));
+    const [stored] = await retryOutages(this.#env, () => log.read(after, { after: after.seq - 1, limit: 1 }));
     return stored?.id === events.at(-1)?.id ? "committed" : "conflict";
   }
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from "./log.ts";
  * Points at one item of work. `events` are the ones that made it due, ending at `seq`, and `snapshot` is the
  * state after them. Either spares the receiver a read, and is left out when it is large.
  */
-export type Letter = RunKey & { work: string; seq: number; events: StoredEvent[]; snapshot?: Snapshot };
+export type Message = RunKey & { work: string; seq: number; events: StoredEvent[]; snapshot?: Snapshot };
 
 export type Subscription = {
   /** Takes nothing more, and resolves once the handlers that are running have ended. */
@@ -15,9 +15,9 @@ export type Subscription = {
 /** The messenger. It may lose, repeat, delay or reorder anything, and it never throws for being offline. */
 export interface Bus {
   /** A mailbox is a service's name, or `executor-` and a pool's. */
-  post(mailbox: string, letter: Letter): void;
-  /** Runs at most `slots` handlers at once, and takes no letter for which it has no slot. */
-  consume(mailbox: string, slots: number, handle: (letter: Letter) => Promise<void>): Subscription;
+  post(mailbox: string, message: Message): void;
+  /** Runs at most `slots` handlers at once, and takes no message for which it has no slot. */
+  consume(mailbox: string, slots: number, handle: (message: Message) => Promise<void>): Subscription;
   /** Reaches whoever listens now, and is not stored. A topic is ids joined by dots. */
   signal(topic: string, data: unknown): void;
   /** Returns the function that stops listening. */

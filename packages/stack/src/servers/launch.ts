@@ -2,8 +2,8 @@ import { closeSync, existsSync, openSync, readFileSync, renameSync } from "node:
 import { setTimeout as sleep } from "node:timers/promises";
 import { SuretyError } from "#base";
 import { readIfPresent, writePrivate } from "../data-folder.ts";
+import { describeExit, type Running, spawnChild } from "../processes/child.ts";
 import { freePort, isFree } from "../processes/ports.ts";
-import { describeExit, type Running, spawnTethered } from "../processes/tether.ts";
 import type { Account } from "../programs/account.ts";
 import type { Program } from "../programs/find.ts";
 
@@ -45,7 +45,7 @@ export async function launch({
 }: Launch): Promise<Running> {
   if (existsSync(logFile)) renameSync(logFile, `${logFile}.1`);
   const log = openSync(logFile, "a", 0o600);
-  const { child, ...server } = await spawnTethered(program.path, args, {
+  const { child, ...server } = await spawnChild(program.path, args, {
     ...account,
     cwd: "/",
     env: { ...program.env, ...env, LC_ALL: "C" },

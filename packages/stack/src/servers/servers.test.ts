@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { freshDatabase, freshFolder } from "../../../../test/support/fresh.ts";
 import { planNatsCluster, removeDataFolder, startNats, startPostgres } from "../index.ts";
-import { connectNats, patiently, query } from "../stack.fixture.ts";
+import { connectNats, longTimeout, query } from "../stack.fixture.ts";
 
 async function untilTestEnds(starting) {
   const server = await starting;
@@ -79,9 +79,9 @@ it("runs a three-node NATS cluster that outlives one node", async () => {
       url,
       async (streams) => (await streams.add({ name: "kept", num_replicas: 3 })).cluster.replicas,
     );
-  await expect.poll(() => replicas(nodes[0].url), patiently).toHaveLength(2);
+  await expect.poll(() => replicas(nodes[0].url), longTimeout).toHaveLength(2);
 
   process.kill(nodes[0].pid, "SIGKILL");
   await nodes[0].exited;
-  await expect.poll(() => streamNames(nodes[1].url), patiently).toEqual(["kept"]);
+  await expect.poll(() => streamNames(nodes[1].url), longTimeout).toEqual(["kept"]);
 });

@@ -56,7 +56,7 @@ function recordingOf(history: readonly RunEvent[]): Recording {
 
 /**
  * What one of the `originals` got for the same call. Each answer is given once, in order, and first those
- * that followed the same writes. Only such an answer does for a check, and only such a look may be repeated.
+ * that followed the same writes. Only such an answer does for a check, and only such a read may be repeated.
  */
 export function recordedAnswer(
   call: Asked,

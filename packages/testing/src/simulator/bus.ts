@@ -1,25 +1,25 @@
-import type { Bus, Letter } from "#runtime";
+import type { Bus, Message } from "#runtime";
 import type { Process } from "./process.ts";
 
 const REDELIVERY_MS = 3_000;
 
-/** The bus as one process sees it. `onPost` hears of each letter as it leaves. */
-export function busOf(process: Process, onPost: (letter: Letter) => void): Bus {
-  const { clock, random, weather, bus } = process.world;
+/** The bus as one process sees it. `onPost` hears of each message as it leaves. */
+export function busOf(process: Process, onPost: (message: Message) => void): Bus {
+  const { clock, random, faults, bus } = process.world;
 
   function send(deliver: () => void): void {
-    if (process.isDead || weather.strikes("lostMessage")) return;
+    if (process.isDead || faults.strikes("lostMessage")) return;
     do {
-      if (weather.strikes("delayedMessage")) clock.after(random.int(1, 4_000), deliver);
+      if (faults.strikes("delayedMessage")) clock.after(random.int(1, 4_000), deliver);
       else deliver();
-    } while (weather.strikes("repeatedMessage"));
+    } while (faults.strikes("repeatedMessage"));
   }
 
-  /** A letter that its process doesn't live to acknowledge goes to another. */
-  async function receive(mailbox: string, letter: Letter, handle: (letter: Letter) => Promise<void>) {
-    const acknowledge = process.onEnd(() => clock.after(REDELIVERY_MS, () => bus.post(mailbox, letter)));
+  /** A message that its process doesn't live to acknowledge goes to another. */
+  async function receive(mailbox: string, message: Message, handle: (message: Message) => Promise<void>) {
+    const acknowledge = process.onEnd(() => clock.after(REDELIVERY_MS, () => bus.post(mailbox, message)));
     await process.awake();
-    await handle(letter).catch((error: unknown) =>
+    await handle(message).catch((error: unknown) =>
       process.world.fail(`A handler of ${mailbox} threw: ${String(error)}`),
     );
     process.hazard("before an acknowledgement");
@@ -28,13 +28,13 @@ export function busOf(process: Process, onPost: (letter: Letter) => void): Bus {
   }
 
   return {
-    post(mailbox, letter) {
-      onPost(letter);
+    post(mailbox, message) {
+      onPost(message);
       process.hazard("before a post");
-      send(() => bus.post(mailbox, letter));
+      send(() => bus.post(mailbox, message));
     },
     consume(mailbox, slots, handle) {
-      const consumer = bus.consume(mailbox, slots, (letter) => receive(mailbox, letter, handle));
+      const consumer = bus.consume(mailbox, slots, (message) => receive(mailbox, message, handle));
       process.onEnd(() => void consumer.stop());
       return consumer;
     },

@@ -67,7 +67,7 @@ export class Cluster {
     const process = new Process(world, `${service}-${this.instances.length + 1}`);
     const runtime = createRuntime({
       store: storeOf(process, (commit) => witness.committed(commit, process.name)),
-      bus: busOf(process, (letter) => witness.posted(letter)),
+      bus: busOf(process, (message) => witness.posted(message)),
       loader: loaderOf(
         modelOf(process, workload.scripts, workload.modelLimits),
         toolsOf(process, outside, (context) => witness.edited(context)),
@@ -95,14 +95,14 @@ export class Cluster {
 
   /** The faults that come from outside a process, at a moment of their own. */
   #storm(): void {
-    const { clock, random, weather, trace } = this.#around.world;
+    const { clock, random, faults, trace } = this.#around.world;
     const strike = (harm: (victim: Instance) => void) =>
       clock.after(random.int(0, 999), () => this.living().length > 0 && harm(random.pick(this.living())));
-    if (weather.strikes("kill")) strike(({ process }) => process.end("is killed"));
-    if (weather.strikes("pause")) strike(({ process }) => process.freeze("on a signal"));
-    if (weather.strikes("partition")) strike(({ process }) => process.cutOff(random.int(100, 12_000)));
-    if (weather.strikes("drain")) strike((victim) => void drain(victim));
-    if (weather.strikes("outage")) {
+    if (faults.strikes("kill")) strike(({ process }) => process.end("is killed"));
+    if (faults.strikes("pause")) strike(({ process }) => process.freeze("on a signal"));
+    if (faults.strikes("partition")) strike(({ process }) => process.cutOff(random.int(100, 12_000)));
+    if (faults.strikes("drain")) strike((victim) => void drain(victim));
+    if (faults.strikes("outage")) {
       const ms = random.int(100, 10_000);
       this.#around.world.storeIsDownUntil = clock.now() + ms;
       trace?.(`the store is down for ${ms} ms`);

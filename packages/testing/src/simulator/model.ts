@@ -22,12 +22,12 @@ const ADAPTER = openai({
   timeoutMs: 8_000,
 });
 
-/** A scripted model inside the process. It is slow, and fails, as the weather says. */
+/** A scripted model inside the process. It is slow, and fails, as the injected faults say. */
 export function modelOf(process: Process, scripts: readonly Script[], limits: Model["limits"]): Model {
-  const { random, weather } = process.world;
+  const { random, faults } = process.world;
 
   function exchangeFor(text: string): ModelExchange {
-    if (weather.strikes("modelError")) {
+    if (faults.strikes("modelError")) {
       const code = random.pick([
         "rate_limit",
         "unavailable",

@@ -58,14 +58,14 @@ export class Outside {
     workMs: number,
     serve: () => Answer,
   ): Promise<Answer> {
-    const { clock, random, weather } = this.#world;
+    const { clock, random, faults } = this.#world;
     const aborted = new Promise<never>((_, reject) =>
       signal.addEventListener("abort", () => reject(signal.reason)),
     );
     const exchange = async () => {
       if (process.isDead) return aborted;
-      const lost = weather.strikes("silentOutside") && random.pick(["request", "answer"]);
-      const broken = weather.strikes("brokenConnection") && random.pick(["connect", "write", "read"]);
+      const lost = faults.strikes("silentOutside") && random.pick(["request", "answer"]);
+      const broken = faults.strikes("brokenConnection") && random.pick(["connect", "write", "read"]);
       if (lost === "request") return aborted;
       if (broken === "connect" || broken === "write") throw socketError(broken);
       process.hazard("as its request leaves", NEAR_AN_EFFECT);

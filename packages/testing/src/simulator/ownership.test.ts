@@ -127,8 +127,8 @@ describe("a message", () => {
   it("that arrives five times, at any time, does its work once", async () => {
     function tamper({ bus, clock }) {
       const { post } = bus;
-      bus.post = (mailbox, letter) =>
-        [0, 0, 5, 500, 2_500].forEach((ms) => clock.after(ms, () => post(mailbox, letter)));
+      bus.post = (mailbox, message) =>
+        [0, 0, 5, 500, 2_500].forEach((ms) => clock.after(ms, () => post(mailbox, message)));
     }
     const { failures, of, effects } = await play("send", SLOW, { tamper });
     expect([failures, of("model.requested").length, of("tool.started").length, effects]).toEqual([
@@ -142,7 +142,7 @@ describe("a message", () => {
   it("is not needed: a run ends although all that its commits post is lost", async () => {
     function tamper({ bus }) {
       const { post } = bus;
-      bus.post = (mailbox, letter) => letter.events.length === 0 && post(mailbox, letter);
+      bus.post = (mailbox, message) => message.events.length === 0 && post(mailbox, message);
     }
     const { failures, end, of } = await play("send", {}, { tamper });
     expect([failures, end.outcome]).toEqual([[], "completed"]);

@@ -62,8 +62,8 @@ export class Process implements Clock {
   /** A point at which the process may crash or freeze. */
   hazard(point: string, weight = 1): void {
     if (this.#isDead) return;
-    if (this.world.weather.strikes("crash", weight)) this.end(`crashes ${point}`);
-    else if (this.world.weather.strikes("freeze", weight)) this.freeze(point);
+    if (this.world.faults.strikes("crash", weight)) this.end(`crashes ${point}`);
+    else if (this.world.faults.strikes("freeze", weight)) this.freeze(point);
   }
 
   /** Some freezes are shorter than a lease, and some outlast an attempt's timeout. */

@@ -17,8 +17,8 @@ export function withoutSweep({ store }) {
 /** The tool runs first, and its start is recorded only with its result, as in most durable runtimes. */
 export function withoutIntent({ runs, clock }) {
   const answer = runs.answer.bind(runs);
-  runs.answer = (letter, decide) =>
-    answer(letter, async (run) => {
+  runs.answer = (message, decide) =>
+    answer(message, async (run) => {
       const decision = await decide(run);
       const [started] = decision.events;
       if (started?.type !== "tool.started") return decision;

@@ -1,9 +1,9 @@
 import type { RunEvent } from "#contracts";
 import { audit } from "./audit.ts";
 import { Cluster, type Surroundings } from "./cluster.ts";
+import type { Faults } from "./faults.ts";
 import { Outside } from "./outside.ts";
 import { People } from "./people.ts";
-import type { Weather } from "./weather.ts";
 import { Witness } from "./witness.ts";
 import { drawWorkload } from "./workload.ts";
 import { World } from "./world.ts";
@@ -13,7 +13,7 @@ export type Simulation = {
   /** Empty when every promise was kept. */
   failures: string[];
   histories: RunEvent[][];
-  faults: Weather["struck"];
+  faults: Faults["struck"];
   effects: number;
 };
 
@@ -32,8 +32,8 @@ const TIME_TO_END_MS = 600_000;
 export async function simulate(seed: number, options: SimulationOptions = {}): Promise<Simulation> {
   const { tamper, trace, workload, calm } = options;
   const world = new World(seed, trace);
-  const { clock, random, weather, failures } = world;
-  if (calm) weather.heal();
+  const { clock, random, faults, failures } = world;
+  if (calm) faults.heal();
   const outside = new Outside(world);
   const witness = new Witness(world);
   const around = { world, outside, witness, workload: workload ?? drawWorkload(random), tamper };
@@ -48,7 +48,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
     !cluster.instances.some(({ process }) => process.isFrozen) &&
     outside.inTransit === 0;
   await clock.runUntil(isOver, random.int(5_000, 90_000));
-  weather.heal();
+  faults.heal();
   world.trace?.("the faults end");
   do await clock.pass(100);
   while (!isOver() && (await clock.runUntil(isOver, TIME_TO_END_MS)));
@@ -58,7 +58,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
     seed,
     failures,
     histories: [...witness.histories.values()],
-    faults: weather.struck,
+    faults: faults.struck,
     effects: outside.ledger.size,
   };
 }

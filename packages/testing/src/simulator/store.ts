@@ -8,7 +8,7 @@ const UNAVAILABLE = new UnavailableError("The simulated store is out of reach.")
 
 /** The store as one process sees it: across a network. `onCommit` hears of each commit as it lands. */
 export function storeOf(process: Process, onCommit: (commit: Commit) => void): Store {
-  const { clock, random, weather, store } = process.world;
+  const { clock, random, faults, store } = process.world;
 
   async function remotely<Value>(job: () => Promise<Value>): Promise<Value> {
     await process.awake();
@@ -36,7 +36,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
   function commit(commit: Commit): Promise<CommitResult> {
     process.hazard("before a commit");
     return remotely(async () => {
-      if (weather.strikes("lateCommit")) {
+      if (faults.strikes("lateCommit")) {
         // The connection breaks, and the server still carries out what it has received.
         clock.after(random.int(0, 200), () => void land(commit));
         throw UNAVAILABLE;
@@ -44,7 +44,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
       const result = await land(commit);
       const isIntent = commit.appends[0]?.events.at(-1)?.type === "tool.started";
       process.hazard("after a commit", isIntent ? NEAR_AN_EFFECT : 1);
-      if (weather.strikes("lostReply")) throw UNAVAILABLE;
+      if (faults.strikes("lostReply")) throw UNAVAILABLE;
       return result;
     });
   }

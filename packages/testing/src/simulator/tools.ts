@@ -20,7 +20,7 @@ const Arguments = z.object({
   timeoutMs: z.int().optional(),
   /** The outside world refuses it, and does nothing. */
   refused: z.boolean().optional(),
-  /** For a probe: the look, counted from 1, from which on it finds what it looks for. */
+  /** For a probe: the try, counted from 1, from which on it finds what it looks for. */
   passesAt: z.int().optional(),
   name: z.string().optional(),
 });
@@ -91,7 +91,7 @@ export function toolsOf(
   ];
 }
 
-const look = (name: string, facts: (guards: unknown[]) => Record<string, unknown>) =>
+const folderTool = (name: string, facts: (guards: unknown[]) => Record<string, unknown>) =>
   defineTool({
     name,
     description: "",
@@ -107,9 +107,12 @@ const untouched = { snapshot: "same", changedFiles: 0, disturbed: [], strays: []
 /** A folder without files. Runs take its locks and baselines as they would a real one's. */
 export const EMPTY_FOLDERS: Folders = {
   tools: [
-    look(SURVEY, () => ({ alwaysProtected: ["surety.config.ts"] }) satisfies Survey),
-    look(BASELINE, () => ({ snapshot: "same" })),
-    look(INSPECT, (guards) => ({ ...untouched, violations: guards.map(() => []) }) satisfies Inspection),
+    folderTool(SURVEY, () => ({ alwaysProtected: ["surety.config.ts"] }) satisfies Survey),
+    folderTool(BASELINE, () => ({ snapshot: "same" })),
+    folderTool(
+      INSPECT,
+      (guards) => ({ ...untouched, violations: guards.map(() => []) }) satisfies Inspection,
+    ),
   ],
   dirOf: () => "/nowhere",
   workSoFar: async () => undefined,

@@ -1,6 +1,6 @@
 import { scopesOverlap } from "#base";
 import type { Lock, RunEvent, RunKey } from "#contracts";
-import type { Commit, Letter } from "#runtime";
+import type { Commit, Message } from "#runtime";
 import type { World } from "./world.ts";
 
 type Ticket = RunKey & Lock & { held: boolean };
@@ -38,7 +38,7 @@ export class Witness {
     }
   }
 
-  posted({ runId, seq, events }: Letter): void {
+  posted({ runId, seq, events }: Message): void {
     const history = this.histories.get(runId) ?? [];
     if (seq > history.length || events.some((event) => history[event.seq - 1]?.id !== event.id))
       this.#world.fail(`Invariant 9: event ${seq} of run ${runId} is announced, but not committed.`);

@@ -1,8 +1,8 @@
 import { memoryBus, memoryStore } from "#adapters";
 import type { Bus, Store } from "#runtime";
 import { VirtualClock } from "./clock.ts";
+import { Faults } from "./faults.ts";
 import { Random } from "./random.ts";
-import { Weather } from "./weather.ts";
 
 /** What no crash destroys: time, the record, the messenger, and the notes of whoever watches. */
 export class World {
@@ -10,7 +10,7 @@ export class World {
   readonly store: Store = memoryStore(this.clock);
   readonly bus: Bus = memoryBus(this.clock);
   readonly random: Random;
-  readonly weather: Weather;
+  readonly faults: Faults;
   readonly failures: string[] = [];
   /** Writes a line of the simulation's story, if anybody asked for it. */
   readonly trace: ((line: string) => void) | undefined;
@@ -19,7 +19,7 @@ export class World {
 
   constructor(seed: number, print?: (line: string) => void) {
     this.random = new Random(seed);
-    this.weather = new Weather(this.random);
+    this.faults = new Faults(this.random);
     const start = this.clock.now();
     this.trace =
       print && ((line) => print(`${((this.clock.now() - start) / 1000).toFixed(3).padStart(8)} ${line}`));

@@ -3,7 +3,7 @@ import { brief, messageOf, SuretyError } from "#base";
 import { defineTool, toolOutput } from "#contracts";
 import { readInFolder } from "#folders";
 import { Glob, Subfolder } from "./arguments.ts";
-import { matchInTime } from "./patience.ts";
+import { matchInTime } from "./match-timeout.ts";
 import { decode, linesOf } from "./text.ts";
 import { walkFiles } from "./walk.ts";
 

@@ -4,7 +4,7 @@ import ignore, { type Ignore } from "ignore";
 import { matcher, SuretyError } from "#base";
 import type { ToolContext } from "#contracts";
 import { hiddenIn, ifMissing, inParentOf, type Place, readInFolder, resolveInFolder } from "#folders";
-import { matchInTime } from "./patience.ts";
+import { matchInTime } from "./match-timeout.ts";
 import { decode } from "./text.ts";
 
 const WALK_TIMEOUT_MS = 20_000;

@@ -32,12 +32,12 @@ export async function filesAfter(
     const root = run.input.parent
       ? await runtime.runs.load({ workspaceId: run.workspaceId, runId: rootRunIdOf(run) })
       : run;
-    const look = root?.baseline?.findings.find((finding) => finding.tool === BASELINE);
+    const scan = root?.baseline?.findings.find((finding) => finding.tool === BASELINE);
     const baseCommit = root?.survey?.baseCommit;
-    if (!root || !look || !baseCommit) throw new Error("The run had no baseline.");
+    if (!root || !scan || !baseCommit) throw new Error("The run had no baseline.");
     const terms = {
       baseCommit,
-      baseline: Baseline.parse(look.result.facts).snapshot,
+      baseline: Baseline.parse(scan.result.facts).snapshot,
       byChecks: root.byChecks,
     };
     const signal = AbortSignal.timeout(Math.max(0, Math.ceil(endsAt + EXPIRY_MARGIN_MS / 2 - seenAt)));

@@ -25,10 +25,10 @@ export async function answerFromLog({ executor: { runtime }, run, call }: Job): 
     return { events, artifacts };
   }
 
-  const look = call.clauseId ? `the check "${call.clauseId}"` : "a look at the folder";
+  const subject = call.clauseId ? `the check "${call.clauseId}"` : "a look at the folder";
   const what = isOwnWork(call)
     ? `${call.tool} ${brief(JSON.stringify(call.arguments) ?? "", 300)}`
-    : `${look} after the writes that this fork made`;
+    : `${subject} after the writes that this fork made`;
   const detail = `Run ${run.input.fork?.runId} has no recorded answer for call ${call.callId}: ${what}. Fork with live tools to carry it out.`;
   const unanswered = finishCall(call, { status: "cancelled", observation: detail });
   const stop = event("run.stopping", { reason: "no_recorded_answer", detail });

@@ -1,7 +1,7 @@
 import { type Outcome, type RunResult, type UnresolvedItem, type ValidationResult } from "#contracts";
 import { clausesOf, plannedTasks, type RunState, rootOf, type Stop } from "#state";
 import { subjectOf } from "../round/clauses.ts";
-import { breaksGuard, inspectionOf, looksIn } from "../round/folder.ts";
+import { breaksGuard, inspectionOf, scansIn } from "../round/folder.ts";
 import { PLAN } from "../round/plan.ts";
 import { skip } from "../round/ruling.ts";
 import { describeFailures } from "../settle.ts";
@@ -19,7 +19,7 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
     );
   const stop = stopOf(run, own, unknown);
   const outcome = outcomeOf(run, own, stop, unknown);
-  const files = inspectionOf(looksIn(conclusion?.findings ?? [])[0]);
+  const files = inspectionOf(scansIn(conclusion?.findings ?? [])[0]);
   return {
     outcome,
     assurance: assuranceOf(run),

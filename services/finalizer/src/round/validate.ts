@@ -20,9 +20,9 @@ import {
   breaksGuard,
   examineFolder,
   inspectionOf,
-  looksIn,
-  requestLook,
+  requestInspection,
   STEADY,
+  scansIn,
 } from "./folder.ts";
 import { examinePlan } from "./plan.ts";
 import { allPassed, type Ruling, rule, skip } from "./ruling.ts";
@@ -57,8 +57,8 @@ function needsBaseline({ baseline, survey, input }: RunState, clauses: SourcedCl
 function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofAnswer: Ruling[]): NewEvent[] {
   const isRoot = !task.spec;
   const baseline = isRoot ? baselineSnapshot(run) : undefined;
-  const [before, after] = looksIn(round.findings);
-  if (baseline && !before) return [requestLook(run, agent, baseline)];
+  const [before, after] = scansIn(round.findings);
+  if (baseline && !before) return [requestInspection(run, agent, baseline)];
 
   const clauses = clausesOf(run, task).filter(({ check }) => check.kind !== "schema");
   const ofPlan = isRoot ? examinePlan(run) : [];
@@ -72,7 +72,7 @@ function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofA
     const request = nextCheck(run, agent, task, open, mayAsk);
     if (request) return [request];
     const since = inspectionOf(before)?.snapshot;
-    if (baseline && since && found.length > 0) return [requestLook(run, agent, baseline, since)];
+    if (baseline && since && found.length > 0) return [requestInspection(run, agent, baseline, since)];
   }
 
   // A child shares the folder with the rest of its tree. Its root's round has the last word.

@@ -13,7 +13,7 @@ import type { Runtime } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
 import { historyOf } from "../history.ts";
 import { forkEvents } from "./fork-events.ts";
-import { lastLook } from "./fork-files.ts";
+import { lastScan } from "./fork-files.ts";
 
 /** Starts a run with a copy of another's history. Nothing is appended to the original. */
 export async function fork(
@@ -76,7 +76,7 @@ function unlessGone(error: unknown): Agent | undefined {
 }
 
 async function workSoFar(runtime: Runtime, inherited: RunEvent[]): Promise<ArtifactRef | undefined> {
-  const { patch, problem } = (await lastLook(runtime, inherited)) ?? {};
+  const { patch, problem } = (await lastScan(runtime, inherited)) ?? {};
   if (problem) throw refusal(`The files at that event were not kept. Fork at another. ${problem}`);
   return patch;
 }

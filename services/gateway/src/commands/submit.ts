@@ -24,7 +24,7 @@ export function readJson(bytes: Uint8Array): unknown {
   }
 }
 
-/** What the door knows: the workspace for certain, and perhaps what an input may leave out. */
+/** What the route or subject tells: the workspace for certain, and perhaps what an input may leave out. */
 export type Sender = { workspaceId: string; userId?: string; runId?: string; traceparent?: unknown };
 
 export async function submit(runtime: Runtime, settings: AcceptSettings, sender: Sender, data: unknown) {

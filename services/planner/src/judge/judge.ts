@@ -9,7 +9,7 @@ import { clipToTokens } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { askForJson } from "../model/ask.ts";
 import { inputRoom, modelFor, modelStop } from "../model/choice.ts";
-import { dossierOf } from "./dossier.ts";
+import { describeEvidence } from "./evidence.ts";
 
 const JUDGE =
   "You review an agent's work. Decide for each statement whether the evidence shows that it is true. A statement " +
@@ -49,22 +49,22 @@ export async function judge(job: Job): Promise<Decision> {
   const question = `The statements:\n${JSON.stringify(statements)}`;
   const text = paragraphs(
     background,
-    await dossierOf(job, room - estimateTokens(background + question)),
+    await describeEvidence(job, room - estimateTokens(background + question)),
     question,
   );
 
-  const dossier = textArtifact(text);
+  const shown = textArtifact(text);
   const evidenceIn = (now: RunState): Evidence => ({
     kind: "judgement",
     uri: `judgement:${task.id}/${taskOf(now, task.id).request?.request}`,
     summary: "All that the judge saw",
-    artifact: dossier.ref,
+    artifact: shown.ref,
   });
   const output = Verdicts.refine(
     ({ verdicts }) => clauses.every(({ id }) => verdicts.some((verdict) => verdict.id === id)),
     "a statement has no verdict",
   );
-  const artifacts = [dossier];
+  const artifacts = [shown];
   return askForJson(job, { purpose: "judge", system: JUDGE, text, output, artifacts }, ({ verdicts }, now) =>
     given(
       (clauseId) => {

@@ -15,7 +15,7 @@ export type Trial = Pick<RunResult, "outcome" | "assurance" | "stopReason" | "us
   ms: number;
 };
 
-const LOOK_EVERY_SECONDS = 1;
+const POLL_SECONDS = 1;
 
 export async function runTrial(
   client: Client,
@@ -29,14 +29,14 @@ export async function runTrial(
     agentVersion: agent?.version,
     deadline,
   });
-  let view = await client.get(runId, { waitSeconds: LOOK_EVERY_SECONDS });
+  let view = await client.get(runId, { waitSeconds: POLL_SECONDS });
   let neededPerson = false;
   while (!view.result) {
     neededPerson ||= (await client.list({ rootRunId: runId, needs: "answer", limit: 1 })).runs.length > 0;
     if (neededPerson)
       await client.cancel(runId, { reason: "Nobody answers an approval or a question in an eval." });
     else if (signal.aborted) await client.cancel(runId, { reason: "The eval was stopped." });
-    view = await client.get(runId, { waitSeconds: LOOK_EVERY_SECONDS });
+    view = await client.get(runId, { waitSeconds: POLL_SECONDS });
   }
 
   const { outcome, assurance, stopReason, usage } = view.result;

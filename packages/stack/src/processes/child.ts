@@ -14,7 +14,7 @@ export interface Running {
   stop(): Promise<void>;
 }
 
-export interface TetherOptions extends SpawnOptions {
+export interface ChildOptions extends SpawnOptions {
   stopSignal: "SIGINT" | "SIGTERM";
   graceMs: number;
 }
@@ -26,16 +26,16 @@ const WATCHER = 'read _; kill -s "$1" "$2"; kill -s CONT "$2"';
  * Starts a process that can't outlive this one, even if this one is killed.
  * It has its own process group, so that Ctrl-C reaches only us and we choose the order of the shutdown.
  */
-export async function spawnTethered(
+export async function spawnChild(
   command: string,
   args: string[],
-  { stopSignal, graceMs, ...options }: TetherOptions,
+  { stopSignal, graceMs, ...options }: ChildOptions,
 ): Promise<Running & { child: ChildProcess }> {
   const child = spawn(command, args, { ...options, detached: true });
   const { pid } = child;
   if (pid === undefined) throw (await once(child, "error"))[0];
 
-  const watcher = spawn("/bin/sh", ["-c", WATCHER, "surety-tether", stopSignal.slice(3), String(pid)], {
+  const watcher = spawn("/bin/sh", ["-c", WATCHER, "surety-watcher", stopSignal.slice(3), String(pid)], {
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
   });

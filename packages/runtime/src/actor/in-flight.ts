@@ -5,22 +5,22 @@ import type { Performance } from "./decision.ts";
 import type { Runtime } from "./runtime.ts";
 import { INTERRUPT_TOPIC } from "./signals.ts";
 
-type Flight = { claimed: RunState; performance: Performance; controller: AbortController; since: number };
+type InFlight = { claimed: RunState; performance: Performance; controller: AbortController; since: number };
 
 /** The signal is the quick way to hear of a stop. This is the sure one. */
 const POLL_MS = 1_000;
 
 /** Carries out what this process has claimed, and aborts what its run no longer wants. */
-export function watchFlights({ runs, bus, clock, logger }: Runtime) {
-  const flights = new Set<Flight>();
+export function trackInFlight({ runs, bus, clock, logger }: Runtime) {
+  const inFlight = new Set<InFlight>();
 
-  async function review(concerned: (flight: Flight) => boolean): Promise<void> {
-    const byRun = new Map([...flights].filter(concerned).map(({ claimed }) => [nameOf(claimed), claimed]));
+  async function review(concerned: (item: InFlight) => boolean): Promise<void> {
+    const byRun = new Map([...inFlight].filter(concerned).map(({ claimed }) => [nameOf(claimed), claimed]));
     for (const [name, key] of byRun) {
       const run = await runs
         .load(key)
         .catch((err: unknown) => logger.warn({ err }, "could not review work in flight"));
-      for (const { claimed, performance, controller } of flights) {
+      for (const { claimed, performance, controller } of inFlight) {
         if (run && nameOf(claimed) === name && run.seq >= claimed.seq && !performance.isWanted(run))
           controller.abort();
       }
@@ -34,17 +34,17 @@ export function watchFlights({ runs, bus, clock, logger }: Runtime) {
 
   return {
     async perform(claimed: RunState, performance: Performance): Promise<void> {
-      const flight = { claimed, performance, controller: new AbortController(), since: clock.now() };
-      flights.add(flight);
+      const item = { claimed, performance, controller: new AbortController(), since: clock.now() };
+      inFlight.add(item);
       try {
         await performance.run({
-          signal: flight.controller.signal,
+          signal: item.controller.signal,
           settle: async (decide) => {
             await runs.settle(claimed, decide);
           },
         });
       } finally {
-        flights.delete(flight);
+        inFlight.delete(item);
       }
     },
     async stop(): Promise<void> {

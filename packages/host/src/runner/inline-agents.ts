@@ -2,7 +2,7 @@ import { SuretyError } from "#base";
 import type { Agent, AgentLoader, RunInput } from "#contracts";
 
 /** The Agents that were handed to `run` whole, in front of the loader. */
-export class Guests implements AgentLoader {
+export class InlineAgents implements AgentLoader {
   readonly #loader: AgentLoader;
   readonly #agents = new Map<string, Agent>();
 
@@ -10,7 +10,7 @@ export class Guests implements AgentLoader {
     this.#loader = loader;
   }
 
-  admit(agent: Agent): Pick<RunInput, "agentId" | "agentVersion"> {
+  add(agent: Agent): Pick<RunInput, "agentId" | "agentVersion"> {
     const name = `${agent.id}@${agent.version}`;
     if ((this.#agents.get(name) ?? agent) !== agent) {
       throw new SuretyError(

@@ -1,10 +1,10 @@
 import { expect, it, onTestFinished } from "vitest";
-import { openDoor } from "./door.ts";
+import { openHttpServer } from "./http-server.ts";
 
 it("tells the API's callers to come back while the service starts, and a probe in plain text", async () => {
-  const door = await openDoor("127.0.0.1", 0, { whyNotReady: async () => "Starting." });
-  onTestFinished(() => door.close());
-  const get = (path) => fetch(`http://127.0.0.1:${door.port}${path}`);
+  const server = await openHttpServer("127.0.0.1", 0, { whyNotReady: async () => "Starting." });
+  onTestFinished(() => server.close());
+  const get = (path) => fetch(`http://127.0.0.1:${server.port}${path}`);
 
   const refusal = await get("/v1/runs?limit=1");
   expect(refusal.status).toBe(503);

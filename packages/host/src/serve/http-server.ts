@@ -17,15 +17,15 @@ export type Probes = {
   metrics?: () => Promise<Response>;
 };
 
-export type Door = {
+export type HttpServer = {
   port: number;
   /** Hands every other path to the gateway. */
-  admit(listener: RequestListener): void;
+  mount(listener: RequestListener): void;
   close(): Promise<void>;
 };
 
 /** A service's HTTP port. It opens before the service starts, so that a probe can tell waiting from dead. */
-export async function openDoor(host: string, port: number, probes: Probes): Promise<Door> {
+export async function openHttpServer(host: string, port: number, probes: Probes): Promise<HttpServer> {
   async function probe(path: string): Promise<[status: number, text: string]> {
     if (path === "/healthz") return [200, "alive\n"];
     if (path === "/metrics" && probes.metrics) return [200, await (await probes.metrics()).text()];
@@ -36,11 +36,11 @@ export async function openDoor(host: string, port: number, probes: Probes): Prom
       : [404, "This service has /healthz, /readyz and /metrics.\n"];
   }
 
-  let admitted: RequestListener | undefined;
+  let gateway: RequestListener | undefined;
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const isProbe = PROBE_PATHS.includes(path);
-    if (admitted && !isProbe) return admitted(request, response);
+    if (gateway && !isProbe) return gateway(request, response);
     probe(path).then(
       ([status, text]) =>
         status === 503 && !isProbe ? putOff(response, text.trim()) : reply(response, status, text),
@@ -58,7 +58,7 @@ export async function openDoor(host: string, port: number, probes: Probes): Prom
 
   return {
     port: (server.address() as AddressInfo).port,
-    admit: (listener) => void (admitted = listener),
+    mount: (listener) => void (gateway = listener),
     async close() {
       const idle = setInterval(() => server.closeIdleConnections(), 20);
       const overdue = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS);

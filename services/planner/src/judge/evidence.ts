@@ -15,7 +15,7 @@ const LEAST_EXHIBIT_TOKENS = 100;
 type Exhibit = { label: string; result: ToolResult; isHearsay?: boolean };
 
 /** What a judge may go by, within `room` tokens: the round's findings, then the calls' results, newest first. */
-export async function dossierOf(job: Job, room: number): Promise<string> {
+export async function describeEvidence(job: Job, room: number): Promise<string> {
   const exhibits = [...findingsOf(job), ...(await callsOf(job)).reverse()];
   const entries: string[] = [];
   let left = room;

@@ -12,39 +12,39 @@ import { testSettingsIn } from "./settings.ts";
 import { type Entry, type Snapshot, saveSnapshot } from "./snapshot.ts";
 import { type Found, walk } from "./walk.ts";
 
-/** Past this, a look still hashes files, but a diff can only name them. */
+/** Past this, a scan still hashes files, but a diff can only name them. */
 const MAX_STORED_BYTES = 1024 ** 3;
 /** A second write within one tick of the file system's clock leaves the stamp as it was. */
 const CLOCK_TICK_MS = 2000;
 
-export type Look = { id: string; snapshot: Snapshot; objects: ObjectStore; bytecode: RawPath[] };
+export type Scan = { id: string; snapshot: Snapshot; objects: ObjectStore; bytecode: RawPath[] };
 
-/** What the last look found at each path, with the stamp that vouches for it, if one does. */
+/** What the last scan found at each path, with the stamp that vouches for it, if one does. */
 type Stamps = Map<RawPath, { entry: Entry; stamp?: string }>;
 
-/** The first look, which fixes what later ones take in. */
-export async function lookFirst(files: RunFiles, context: ToolContext, guards: Guard[]): Promise<Look> {
+/** The first scan, which fixes what later ones take in. */
+export async function scanBaseline(files: RunFiles, context: ToolContext, guards: Guard[]): Promise<Scan> {
   const objects = await ObjectStore.open(files, context.signal);
   const watched = guards.flatMap(({ kind, globs }) => (kind === "writeScope" ? [] : globs));
-  return look(files, context, objects, { watched, tracked: await objects.trackedIn(context.dir) });
+  return scan(files, context, objects, { watched, tracked: await objects.trackedIn(context.dir) });
 }
 
-export async function lookAgain(files: RunFiles, context: ToolContext, baseline: Snapshot): Promise<Look> {
+export async function rescan(files: RunFiles, context: ToolContext, baseline: Snapshot): Promise<Scan> {
   const { entries, watched, ignoreFiles } = baseline;
   const tracked = [...entries].flatMap(([path, entry]) => (entry.ignored ? [] : [path]));
-  return look(files, context, await ObjectStore.open(files, context.signal), {
+  return scan(files, context, await ObjectStore.open(files, context.signal), {
     watched,
     tracked,
     ignoreFiles,
   });
 }
 
-async function look(
+async function scan(
   files: RunFiles,
   { dir, folder, signal }: ToolContext,
   objects: ObjectStore,
   terms: { watched: string[]; tracked: RawPath[]; ignoreFiles?: Snapshot["ignoreFiles"] },
-): Promise<Look> {
+): Promise<Scan> {
   const settledBeforeMs = Date.now() - CLOCK_TICK_MS;
   const root = await realpath(dir);
   const hidden = await relativeTo(root, [...folder.hidden, files.home]);

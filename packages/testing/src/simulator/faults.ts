@@ -30,7 +30,7 @@ export type Fault = keyof typeof WORST;
  * The faults of one simulation. Each kind is off for half of the seeds: with all of them always on, runs
  * would fail too early to reach the rarer states.
  */
-export class Weather {
+export class Faults {
   readonly struck: Partial<Record<Fault, number>> = {};
   readonly #random: Random;
   readonly #rates = new Map<string, number>();

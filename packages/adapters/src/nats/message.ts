@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { StoredEvent } from "#contracts";
-import type { Letter } from "#runtime";
+import type { Message } from "#runtime";
 
 /** Past this, reading the events from the store costs less than carrying them. */
-const MAX_LETTER_BYTES = 64 * 1024;
+const MAX_MESSAGE_BYTES = 64 * 1024;
 
-export function encodeLetter(letter: Letter): Buffer {
-  const whole = Buffer.from(JSON.stringify(letter));
-  return whole.length <= MAX_LETTER_BYTES
+export function encodeMessage(message: Message): Buffer {
+  const whole = Buffer.from(JSON.stringify(message));
+  return whole.length <= MAX_MESSAGE_BYTES
     ? whole
-    : Buffer.from(JSON.stringify({ ...letter, events: [], snapshot: undefined }));
+    : Buffer.from(JSON.stringify({ ...message, events: [], snapshot: undefined }));
 }
 
 /** Only Surety can write to a mailbox, so this guards against accidents: an event's data is not parsed again. */
@@ -24,7 +24,7 @@ const Envelope = z.object({
 
 const utf8 = new TextDecoder();
 
-/** Throws for anything but a letter. */
-export function decodeLetter(bytes: Uint8Array): Letter {
+/** Throws for anything but a message. */
+export function decodeMessage(bytes: Uint8Array): Message {
   return Envelope.parse(JSON.parse(utf8.decode(bytes)));
 }
