@@ -30,7 +30,14 @@ export function catalogOf({
   ...config
 } = {}) {
   const registry = createRegistry({ ...CODE, ...config });
-  const catalog = new Catalog({ agents: store.agents, bus, registry, clock, ceilings: config.ceilings });
+  const catalog = new Catalog({
+    agents: store.agents,
+    format: store.format,
+    bus,
+    registry,
+    clock,
+    ceilings: config.ceilings,
+  });
   return { catalog, loader: catalog.loader, store, bus };
 }
 

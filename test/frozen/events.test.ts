@@ -1,28 +1,47 @@
+import { createHash } from "node:crypto";
 import { expect, it } from "vitest";
-import { NewerEventError, upcast } from "../../packages/contracts/src/index.ts";
-import { breaches, currentSchemas, readFrozen, refrozen } from "./schemas.fixture.ts";
+import { z } from "zod";
+import { MIGRATIONS } from "../../packages/adapters/src/postgres/schema/migrate.ts";
+import { NEWEST_FORMAT } from "../../packages/contracts/src/index.ts";
+import { currentSchemas, frozenSchemas, jsonSchemaOf, unreadable } from "./schemas.fixture.ts";
 
-it("has every event schema as it was frozen", () => {
-  expect(breaches(readFrozen(), currentSchemas())).toEqual([]);
+it("has format 1 as it was released", () => {
+  expect(
+    createHash("sha256")
+      .update(JSON.stringify(frozenSchemas(1)))
+      .digest("hex"),
+  ).toBe("e6deb9b50d7ddd5dc1c5800fca90821c80703b96c614f0fc301ae406332e3df1");
 });
 
-it("lets a released schema change only under a new version, however often it is frozen again", () => {
-  const released = { released: true, schemas: { "run.noted@1": { type: "string" } } };
-  const afterFreezing = (current, frozen = released) => breaches(refrozen(frozen, current), current);
-
-  expect(afterFreezing({ "run.noted@1": { type: "object" } })).toEqual([
-    expect.stringContaining("Add an upcaster"),
-  ]);
-  expect(afterFreezing({})).toEqual([expect.stringContaining("can no longer be read")]);
-  expect(afterFreezing({ "run.noted@2": { type: "object" } })).toEqual([]);
-  expect(afterFreezing({ "run.noted@1": { type: "object" } }, { ...released, released: false })).toEqual([]);
+it("reads all that format 1 holds", () => {
+  expect(unreadable(frozenSchemas(1), currentSchemas())).toEqual([]);
 });
 
-it("upcasts from any older version, and refuses a newer one", () => {
-  const upcasters = { "lock.released": [(name) => ({ name }), ({ name }) => ({ id: name })] };
-  const stored = (version, data) => ({ runId: "r1", type: "lock.released", version, data });
+it.runIf(frozenSchemas(NEWEST_FORMAT))("adds nothing to a format that is frozen", () => {
+  expect(currentSchemas()).toEqual(frozenSchemas(NEWEST_FORMAT));
+});
 
-  for (const old of [stored(1, "folder"), stored(2, { name: "folder" })])
-    expect(upcast(old, upcasters)).toEqual(stored(3, { id: "folder" }));
-  expect(() => upcast(stored(4, {}), upcasters)).toThrow(NewerEventError);
+it("has no migration that keeps the first release from starting", () => {
+  expect(MIGRATIONS.filter(({ usableFrom }) => usableFrom > 1)).toEqual([]);
+});
+
+const text = z.string();
+const before = { a: text, kind: z.enum(["x", "y"]), list: z.array(z.strictObject({ b: text.optional() })) };
+it.each([
+  ["an optional field", { c: text.optional() }, []],
+  ["a value", { kind: z.enum(["x", "y", "z"]) }, []],
+  ["a branch", { a: z.union([text, z.strictObject({})]) }, []],
+  ["a required field", { c: text }, ["e@1.c is now required"]],
+  ["a lost value", { kind: z.enum(["x"]) }, ["e@1.kind no longer takes y"]],
+  ["another type", { a: z.number() }, ["e@1.a has another type"]],
+  ["a limit", { a: text.max(3) }, ["e@1.a has another maxLength"]],
+  ["a lost field", { list: z.array(z.strictObject({})) }, ["e@1.list.b is gone"]],
+])("tells whether a released event can take %s", (_, change, problems) => {
+  const schemas = (shape) => ({ "e@1": jsonSchemaOf(z.strictObject(shape)) });
+  expect(unreadable(schemas(before), schemas({ ...before, ...change }))).toEqual(problems);
+});
+
+it("lets a released event go only for a later version", () => {
+  expect(unreadable({ "e@1": {} }, { "e@2": { type: "string" } })).toEqual([]);
+  expect(unreadable({ "e@1": {} }, {})).toEqual(["e@1 is gone"]);
 });

@@ -1,4 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { currentSchemas, FILE, readFrozen, refrozen } from "./schemas.fixture.ts";
+import { NEWEST_FORMAT } from "../../packages/contracts/src/index.ts";
+import { currentSchemas, fileOf } from "./schemas.fixture.ts";
 
-writeFileSync(FILE, JSON.stringify(refrozen(readFrozen(), currentSchemas())));
+// `wx` refuses a format that is frozen already.
+writeFileSync(fileOf(NEWEST_FORMAT), JSON.stringify(currentSchemas()), { flag: "wx" });

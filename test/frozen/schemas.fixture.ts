@@ -1,46 +1,67 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { currentVersion, type EventType, eventSchemas } from "../../packages/contracts/src/index.ts";
+import { AgentDefinition, currentVersion, eventSchemas, Pins } from "../../packages/contracts/src/index.ts";
 
-/** JSON Schemas by `type@version`. Set `released` by hand with the first release: from then on none can change. */
-export type Frozen = { released: boolean; schemas: Schemas };
-type Schemas = Record<string, unknown>;
+/** A format has this file from its release on. It holds JSON Schemas: `agent`, `pins`, and each `type@version`. */
+export const fileOf = (format) =>
+  new URL(`../../packages/runtime/src/formats/format-${format}.json`, import.meta.url);
 
-export const FILE = new URL("events.json", import.meta.url);
+export const frozenSchemas = (format) =>
+  existsSync(fileOf(format)) ? JSON.parse(readFileSync(fileOf(format), "utf8")) : undefined;
 
-export const readFrozen = (): Frozen => JSON.parse(readFileSync(FILE, "utf8"));
+export function jsonSchemaOf(schema) {
+  const override = ({ jsonSchema }) => delete jsonSchema.description;
+  const { $schema: _, ...shape } = z.toJSONSchema(schema, { override });
+  return JSON.parse(JSON.stringify(shape));
+}
 
-/** A type's version is one more than its upcasters, so there is no new version without one. */
-export function currentSchemas(): Schemas {
-  const entries = Object.entries(eventSchemas).map(([type, schema]) => {
-    const override = ({ jsonSchema }) => delete jsonSchema.description;
-    const { $schema: _, ...shape } = z.toJSONSchema(schema, { override });
-    return [`${type}@${currentVersion(type as EventType)}`, shape];
+export function currentSchemas() {
+  const events = Object.entries(eventSchemas).map(([type, data]) => [
+    `${type}@${currentVersion(type)}`,
+    data,
+  ]);
+  const all = [...events, ["agent", AgentDefinition], ["pins", Pins]];
+  return Object.fromEntries(all.map(([name, schema]) => [name, jsonSchemaOf(schema)]));
+}
+
+/** What a released format holds and today's schemas would not read. A later version has its upcaster. */
+export function unreadable(released, current) {
+  return Object.entries(released).flatMap(([name, schema]) => {
+    if (name in current) return narrowings(schema, current[name], name);
+    const isUpcast = Object.keys(current).some((now) => now.startsWith(name.replace(/\d+$/, "")));
+    return isUpcast ? [] : [`${name} is gone`];
   });
-  return JSON.parse(JSON.stringify(Object.fromEntries(entries)));
 }
 
-export function breaches({ released, schemas }: Frozen, current: Schemas): string[] {
-  const refreeze = "Run `npm run freeze`.";
-  const remedy = released ? "Add an upcaster in events/versions.ts, then run `npm run freeze`." : refreeze;
-  const isReadable = (name: string) => {
-    const [type, version] = name.split("@");
-    return Object.keys(current).some((now) => now.startsWith(`${type}@`) && +now.split("@")[1] >= +version);
-  };
+const branchesOf = (schema) => schema.anyOf ?? schema.oneOf ?? [schema];
+const valuesOf = (schema) => schema.enum ?? ("const" in schema ? [schema.const] : undefined);
+const NESTED = ["items", "additionalProperties", "propertyNames"];
+const STRUCTURE = ["properties", "required", "enum", "const"];
+
+/** A schema may gain optional fields, values and branches, and lose limits. Anything else is reported. */
+function narrowings(old, now, at) {
+  if (isDeepStrictEqual(old, now) || old === false) return [];
+  if (now === false) return [`${at} is gone`];
+  const [before, after] = [branchesOf(old), branchesOf(now)];
+  if (before.length > 1 || after.length > 1) {
+    const isLost = (branch) => after.every((other) => narrowings(branch, other, at).length > 0);
+    return before.some(isLost) ? [`${at} has lost or narrowed a branch`] : [];
+  }
+  const values = valuesOf(now);
   return [
-    ...Object.entries(current).flatMap(([name, schema]) => {
-      if (!(name in schemas)) return [`${name} is new. ${refreeze}`];
-      return isDeepStrictEqual(schema, schemas[name]) ? [] : [`${name} has changed. ${remedy}`];
+    ...(values ? (valuesOf(old) ?? ["any"]) : [])
+      .filter((value) => !values.includes(value))
+      .map((value) => `${at} no longer takes ${value}`),
+    ...(now.required ?? [])
+      .filter((key) => !old.required?.includes(key))
+      .map((key) => `${at}.${key} is now required`),
+    ...Object.entries(old.properties ?? {}).flatMap(([key, field]) =>
+      narrowings(field, now.properties?.[key] ?? false, `${at}.${key}`),
+    ),
+    ...Object.keys(now).flatMap((key) => {
+      if (STRUCTURE.includes(key) || isDeepStrictEqual(old[key], now[key])) return [];
+      return NESTED.includes(key) ? narrowings(old[key] ?? {}, now[key], at) : [`${at} has another ${key}`];
     }),
-    ...Object.keys(schemas)
-      .filter((name) => !isReadable(name))
-      .map(
-        (name) => `${name} can no longer be read. ${released ? "Logs hold it: bring it back." : refreeze}`,
-      ),
   ];
-}
-
-export function refrozen({ released, schemas }: Frozen, current: Schemas): Frozen {
-  return { released, schemas: released ? { ...current, ...schemas } : current };
 }

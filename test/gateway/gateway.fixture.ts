@@ -33,7 +33,12 @@ const models = { main: openai({ model: "unused", baseURL: "http://127.0.0.1:9", 
 /** A gateway on loopback, alone: the test appends what the other services would. */
 export async function gatewayOn(options: Options = {}) {
   const { clock = systemClock, store = memoryStore(clock), bus = memoryBus(systemClock) } = options;
-  const catalog = new Catalog({ agents: store.agents, bus, registry: createRegistry({ models }) });
+  const catalog = new Catalog({
+    agents: store.agents,
+    format: store.format,
+    bus,
+    registry: createRegistry({ models }),
+  });
   await catalog.seed([AGENT], "test");
   const shared = { store, bus, clock, loader: catalog.loader };
   const gateway = await startGateway(createRuntime({ ...shared, maxOutageMs: 50 }), {

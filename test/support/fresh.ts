@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import pg from "pg";
 import { inject } from "vitest";
+import { MIGRATIONS, migrate } from "../../packages/adapters/src/postgres/schema/migrate.ts";
 import { startNats } from "../../packages/stack/src/index.ts";
 
 /** A new empty folder, deleted when the test run ends. */
@@ -27,6 +28,13 @@ export async function freshDatabase() {
   await admin.query(`create database ${name}`).finally(() => admin.end());
   url.pathname = name;
   return url.href;
+}
+
+/** The URL of a database as the first release makes it. It stays in format 1 until its upgrade is finished. */
+export async function formatOneDatabase() {
+  const url = await freshDatabase();
+  await migrate(url, MIGRATIONS.slice(0, 1));
+  return url;
 }
 
 /** A private nats-server. To restart it on the same URL, call `startNats({ dataDir })`. */

@@ -194,6 +194,7 @@ function declareDatabase(program: Command): void {
 
   withClientFlags(program.command("migrate"))
     .description("bring the database's tables up to date")
+    .option("--finish", "also take the newest format, after which no older release can start")
     .option(...urlFlag)
     .action(async (flags) => (await database()).migrate(flags));
   withClientFlags(program.command("purge"))

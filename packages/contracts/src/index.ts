@@ -8,6 +8,7 @@ export * from "./events/index.ts";
 export * from "./events/versions.ts";
 export * from "./folder.ts";
 export * from "./fork.ts";
+export * from "./formats.ts";
 export * from "./input.ts";
 export * from "./loader.ts";
 export * from "./middleware.ts";

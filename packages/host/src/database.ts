@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { memoryBus, migrate, openPostgres } from "#adapters";
+import { finishUpgrade, memoryBus, migrate, openPostgres } from "#adapters";
+import { SuretyError } from "#base";
 import type { Gateway } from "#gateway";
 import { systemClock } from "#runtime";
 import type { Project } from "./project.ts";
@@ -12,6 +13,18 @@ async function open(project: Project, url: string) {
   const store = await openPostgres({ url, poolSize: 2 });
   const bus = memoryBus(systemClock);
   return { store, bus, ...openAgents(project, store, bus) };
+}
+
+/** A local stack has nothing to roll back to. Returns why not, if it shares its database with an older release. */
+export async function takeNewestFormat(databaseUrl: string): Promise<string | undefined> {
+  await migrate(databaseUrl);
+  try {
+    await finishUpgrade(databaseUrl);
+    return undefined;
+  } catch (error) {
+    if (error instanceof SuretyError && error.code === "older_release_running") return error.message;
+    throw error;
+  }
 }
 
 /** Publishes the config's agents and makes them the active ones: all of them, or none. */

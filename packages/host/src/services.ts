@@ -17,7 +17,8 @@ export type Agents = { loader: AgentLoader; catalog?: Catalog };
 /** The config's own loader, or else the published agents. */
 export function openAgents({ config, registry }: Project, store: Store, bus: Bus): Agents {
   if (config.loader) return { loader: config.loader };
-  const catalog = new Catalog({ agents: store.agents, bus, registry, ceilings: config.ceilings });
+  const { agents, format } = store;
+  const catalog = new Catalog({ agents, format, bus, registry, ceilings: config.ceilings });
   return { loader: catalog.loader, catalog };
 }
 

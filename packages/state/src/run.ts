@@ -19,8 +19,8 @@ import type {
   ValidationResult,
 } from "#contracts";
 
-/** Stamps snapshots. Raise it with any change to these types or to a reducer. */
-export const REDUCER_VERSION = 3;
+/** Stamps snapshots. Raise it once in each release that changes these types or a reducer. */
+export const REDUCER_VERSION = 4;
 
 /**
  * All that decisions need to know of a run. It is plain JSON, never changed in place, and holds only

@@ -9,6 +9,7 @@ import {
 import pg from "pg";
 import type { Logger } from "pino";
 import { messageOf } from "#base";
+import { NEWEST_FORMAT } from "#contracts";
 import { UnavailableError } from "#runtime";
 import { addressOf, explain } from "./errors.ts";
 import type { Tables } from "./schema/tables.ts";
@@ -18,6 +19,13 @@ const IDLE_IN_TRANSACTION_MS = 3_000;
 const CONNECT_TIMEOUT_MS = 10_000;
 /** The server's timeout comes first, so the client's only ever ends the wait on a dead connection. */
 const REPLY_MARGIN = 1.2;
+
+/** Each connection holds this shared lock with its release's format, which is how other sessions can tell. */
+export const FORMAT_LOCK = 0x53757265;
+
+const BEGIN_SESSION = `
+  select pg_advisory_lock_shared(${FORMAT_LOCK}, ${NEWEST_FORMAT}), count(set_config(key, value, false))
+  from json_each_text($1)`;
 
 export type Db = Kysely<Tables>;
 
@@ -61,6 +69,7 @@ export function openDatabase({
     // Every argument about concurrency here assumes it, whatever the server's default.
     default_transaction_isolation: "read committed",
     jit: "off",
+    "surety.format": String(NEWEST_FORMAT),
     ...settings,
   };
   const pool = new pg.Pool({
@@ -75,7 +84,7 @@ export function openDatabase({
     async onConnect(client) {
       // An `error` event with no listener ends the process. The next query reports this one.
       client.on("error", () => {});
-      await client.query("select set_config(key, value, false) from json_each_text($1)", [session]);
+      await client.query(BEGIN_SESSION, [session]);
     },
   });
   pool.on("error", (error) =>

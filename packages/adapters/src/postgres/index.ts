@@ -13,6 +13,7 @@ import { postgresPermits } from "./permits.ts";
 import { type PurgeCounts, type PurgeRequest, purge } from "./purge.ts";
 import { postgresReads } from "./reads.ts";
 import { type HeadOf, type RebuildReport, rebuild } from "./rebuild.ts";
+import { postgresFormat, readFormat } from "./schema/format.ts";
 import { requireSchema } from "./schema/migrate.ts";
 import { postgresSweep } from "./sweep.ts";
 import { postgresTenants } from "./tenants.ts";
@@ -21,7 +22,7 @@ import { postgresWorkers } from "./workers.ts";
 
 export type { PurgeCounts, PurgeRequest } from "./purge.ts";
 export type { HeadOf, RebuildReport } from "./rebuild.ts";
-export { migrate } from "./schema/migrate.ts";
+export { finishUpgrade, migrate } from "./schema/migrate.ts";
 
 const UPKEEP_TIMEOUT_MS = 600_000;
 
@@ -78,8 +79,10 @@ export async function openPostgres({
   }
 
   const { db } = queries;
+  let format: Store["format"];
   try {
     await requireSchema(db);
+    format = postgresFormat(db, await readFormat(db));
     atWork = true;
   } catch (error) {
     await close();
@@ -87,6 +90,7 @@ export async function openPostgres({
   }
 
   return {
+    format,
     log: {
       commit: postgresCommit(queries, groups),
       ...postgresReads(queries),

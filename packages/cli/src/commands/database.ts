@@ -1,6 +1,6 @@
-import { migrate as applyMigrations, openPostgres, type PostgresStore } from "#adapters";
+import { migrate as applyMigrations, finishUpgrade, openPostgres, type PostgresStore } from "#adapters";
 import { SuretyError } from "#base";
-import { type StoredEvent, upcast } from "#contracts";
+import { NEWEST_FORMAT, type StoredEvent, upcast } from "#contracts";
 import { fold, headOf, REDUCER_VERSION } from "#state";
 import type { ClientFlags } from "../flags.ts";
 import { stackOrDatabase } from "../local/find.ts";
@@ -12,10 +12,20 @@ type Flags = ClientFlags & { databaseUrl?: string; workspace?: string };
 /** A shorter run is folded about as fast as its snapshot is read. */
 const SNAPSHOT_FROM = 200;
 
-export async function migrate(flags: Flags): Promise<void> {
-  const applied = await withDatabase(flags, applyMigrations);
-  if (flags.json) printJson({ applied });
-  else print(applied.length > 0 ? `Applied: ${applied.join(", ")}.` : "The database is up to date.");
+export async function migrate(flags: Flags & { finish?: boolean }): Promise<void> {
+  const { applied, raised, format } = await withDatabase(flags, async (url) => ({
+    applied: await applyMigrations(url),
+    raised: flags.finish && (await finishUpgrade(url)),
+    format: await inStore(url, (store) => store.format()),
+  }));
+  if (flags.json) return printJson({ applied, format });
+  if (applied.length > 0) print(`Applied: ${applied.join(", ")}.`);
+  if (raised) print(`The upgrade is finished: the database has format ${format}.`);
+  else if (format < NEWEST_FORMAT)
+    print(
+      `The database keeps format ${format}, so you can go back. For new features, run \`surety migrate --finish\`.`,
+    );
+  else if (applied.length === 0) print("The database is up to date.");
 }
 
 export async function purge(
@@ -69,10 +79,12 @@ export async function republish(
 }
 
 function withStore<Result>(flags: Flags, use: (store: PostgresStore) => Promise<Result>): Promise<Result> {
-  return withDatabase(flags, async (url) => {
-    const store = await openPostgres({ url });
-    return use(store).finally(() => store.close());
-  });
+  return withDatabase(flags, (url) => inStore(url, use));
+}
+
+async function inStore<Result>(url: string, use: (store: PostgresStore) => Promise<Result>): Promise<Result> {
+  const store = await openPostgres({ url });
+  return use(store).finally(() => store.close());
 }
 
 /** A folder that is named outranks DATABASE_URL, which may belong to another program. */

@@ -9,6 +9,7 @@ import {
   findConfig,
   loadProject,
   preparePlaces,
+  takeNewestFormat,
 } from "#host";
 import { type Stack, startStack } from "#stack";
 import type { ProjectFlags } from "../flags.ts";
@@ -39,7 +40,11 @@ export async function startLocalStack(flags: StackFlags, by: string): Promise<Lo
     natsUrl,
     env: { SURETY_CONFIG: BUILT_IN, SURETY_LOG_LEVEL: process.env.SURETY_LOG_LEVEL || "warn" },
     bin: join(dirname(createRequire(import.meta.url).resolve("surety/package.json")), "bin/surety.js"),
-    prepare: ({ databaseUrl }) => activateAgents(project, databaseUrl, by),
+    async prepare({ databaseUrl }) {
+      const refusal = await takeNewestFormat(databaseUrl);
+      if (refusal) note(refusal);
+      await activateAgents(project, databaseUrl, by);
+    },
     onLog: (line, source) =>
       source === "stack" ? note(line) : note(paint("dim", `${source}: `), readable(line)),
   });

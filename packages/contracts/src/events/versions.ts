@@ -6,6 +6,9 @@ export type Upcasters = Partial<Record<string, readonly ((data: unknown) => unkn
 
 const UPCASTERS: Upcasters = {};
 
+/** For each type that has an upcaster: today's data as version 1, which is what format 1 stores. */
+const DOWNCASTERS: Partial<Record<string, (data: unknown) => unknown>> = {};
+
 export function currentVersion(type: EventType): number {
   return (UPCASTERS[type]?.length ?? 0) + 1;
 }
@@ -24,6 +27,11 @@ export class NewerEventError extends SuretyError {
       `Run ${runId} has ${type} at version ${version}, from a newer Surety. Upgrade this one.`,
     );
   }
+}
+
+export function downcast(event: StoredEvent): StoredEvent {
+  const step = DOWNCASTERS[event.type];
+  return step ? { ...event, version: 1, data: step(event.data) } : event;
 }
 
 /** The one place where an old event takes today's shape. */

@@ -1,9 +1,15 @@
-import type { EventType, RunEvent } from "#contracts";
+import type { EventType, RunEvent, StoredEvent } from "#contracts";
 import { dueWork, isItsTurn, REDUCER_VERSION, type RunState } from "#state";
 import { type Bus, keyOf, type Log, type Snapshot } from "../ports/index.ts";
 import { INTERRUPT_TOPIC } from "./signals.ts";
 
-export type Written = { before: RunState | undefined; after: RunState; events: RunEvent[] };
+/** `stored` is `events` in the database's format. Messages carry it, since an older release may read them. */
+export type Written = {
+  before: RunState | undefined;
+  after: RunState;
+  events: RunEvent[];
+  stored: StoredEvent[];
+};
 
 const INTERRUPTING: EventType[] = ["run.stopping", "task.stopping", "attempt.expired"];
 const SNAPSHOT_EVERY = 200;
@@ -16,7 +22,7 @@ const MAX_TASKS_IN_MESSAGE = 8;
 export function announce(
   bus: Bus,
   { before, after, events }: Written,
-  carried: RunEvent[],
+  carried: StoredEvent[],
   spent?: string,
 ): void {
   const run = keyOf(after);
@@ -26,7 +32,7 @@ export function announce(
     // The planner builds on the history. The others need only the state, whichever instance gets the message.
     const takesState = mailbox !== "planner" && after.tasks.length <= MAX_TASKS_IN_MESSAGE;
     const content = takesState
-      ? { events: events.slice(-1), snapshot: snapshotOf(after) }
+      ? { events: carried.slice(-1), snapshot: snapshotOf(after) }
       : { events: carried };
     bus.post(mailbox, { ...run, work: key, seq: after.seq, ...content });
   }

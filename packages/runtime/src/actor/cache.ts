@@ -2,11 +2,12 @@ import { LRUCache } from "lru-cache";
 import { type RunEvent, type RunKey, type StoredEvent, upcast } from "#contracts";
 import { fold, REDUCER_VERSION, type RunState, rootOf } from "#state";
 import { type Log, type Message, nameOf } from "../ports/index.ts";
+import type { Written } from "./announce.ts";
 
 type Entry = {
   run: RunState;
   /** The newest events, for as long as this process wrote them all. */
-  own: RunEvent[];
+  own: StoredEvent[];
   /** The newest events without a gap, kept from the first time that someone asks for history. */
   history?: RunEvent[];
 };
@@ -64,17 +65,17 @@ export class RunCache {
   }
 
   /** Takes in this process's commit. Returns it with the own events just before it, for messages to carry. */
-  wrote(run: RunState, events: RunEvent[]): RunEvent[] {
+  wrote({ after: run, events, stored }: Written): StoredEvent[] {
     const entry = this.#entries.get(nameOf(run)) ?? { run, own: [] };
     if (entry.run.seq + events.length === run.seq) {
       entry.history?.push(...events);
-      entry.own = [...entry.own.slice(-OWN_EVENTS_KEPT), ...events];
+      entry.own = [...entry.own.slice(-OWN_EVENTS_KEPT), ...stored];
       entry.run = run;
     } else {
       this.#advance(entry, events);
     }
     this.#store(entry);
-    return entry.own.at(-1) === events.at(-1) ? entry.own : events;
+    return entry.own.at(-1) === stored.at(-1) ? entry.own : stored;
   }
 
   /** The events from `from` up to that state. */

@@ -1,6 +1,7 @@
 import { SuretyError } from "#base";
-import type { Artifact, NewEvent, RunEvent, RunKey } from "#contracts";
+import { type Artifact, type NewEvent, type RunEvent, type RunKey, upcast } from "#contracts";
 import { fold, headOf, place, type RunState } from "#state";
+import { WriteGate } from "../formats/gate.ts";
 import { type Commit, type CommitResult, keyOf, type Message, nameOf } from "../ports/index.ts";
 import { announce, followUp, type Written } from "./announce.ts";
 import { RunCache } from "./cache.ts";
@@ -15,12 +16,14 @@ export type Change = { run: RunState; decision: Decision };
 export class Runs {
   readonly #env: Environment;
   readonly #cache: RunCache;
+  readonly #gate: WriteGate;
   readonly #turns = new Map<string, Promise<unknown>>();
   readonly #signalProgress: (run: RunState) => void;
 
   constructor(env: Environment) {
     this.#env = env;
     this.#cache = new RunCache(env.store.log);
+    this.#gate = new WriteGate(env.store);
     this.#signalProgress = progressSignals(env);
   }
 
@@ -96,18 +99,17 @@ export class Runs {
   async #commit(run: RunState | RunKey, decision: Decision, causedBy: string | null, spent?: string) {
     const { store, bus, logger, onCommit } = this.#env;
     const { events, other, artifacts = [], memories = [] } = decision;
-    const own = this.#write(run, events, causedBy);
-    const writes = other ? [own, this.#write(other.run, other.events, own.after.lastEventId)] : [own];
-    const appends = writes.map(({ after, events }) => ({ ...keyOf(after), events, head: headOf(after) }));
+    const own = await this.#write(run, events, causedBy);
+    const writes = other ? [own, await this.#write(other.run, other.events, own.after.lastEventId)] : [own];
+    const appends = writes.map(({ after, stored }) => ({
+      ...keyOf(after),
+      events: stored,
+      head: headOf(after),
+    }));
 
     const result = await this.#settleCommit({ appends, artifacts, memories }, own);
     for (const written of result === "committed" ? writes : []) {
-      announce(
-        bus,
-        written,
-        this.#cache.wrote(written.after, written.events),
-        written === own ? spent : undefined,
-      );
+      announce(bus, written, this.#cache.wrote(written), written === own ? spent : undefined);
       this.#signalProgress(written.after);
       followUp(store.log, bus, written).catch((err: unknown) => logger.warn({ err }, "follow-up failed"));
       onCommit?.(written.after, written.events);
@@ -115,12 +117,14 @@ export class Runs {
     return { result, after: own.after };
   }
 
-  /** Folding first keeps out of the log any event that the reducers can't take. */
-  #write(run: RunState | RunKey, newEvents: NewEvent[], causedBy: string | null): Written {
+  /** The state is folded from the events as they will be stored, which also keeps out any that no reducer takes. */
+  async #write(run: RunState | RunKey, newEvents: NewEvent[], causedBy: string | null): Promise<Written> {
     const { clock, newId } = this.#env;
     const before = "seq" in run ? run : undefined;
-    const events = place(run, newEvents, { seq: before?.seq ?? 0, causedBy, at: clock.now(), newId });
-    return { before, after: fold(events, before), events };
+    const placed = place(run, newEvents, { seq: before?.seq ?? 0, causedBy, at: clock.now(), newId });
+    const stored = await retryOutages(this.#env, () => this.#gate.admit(placed));
+    const events = stored.map((event) => upcast(event));
+    return { before, after: fold(events, before), events, stored };
   }
 
   /**

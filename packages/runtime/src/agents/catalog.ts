@@ -7,19 +7,21 @@ import {
   type RunKey,
   UnknownAgentError,
 } from "#contracts";
+import { admitAgent } from "../formats/gate.ts";
 import {
   type AgentChange,
   type AgentStore,
   type AgentVersion,
   type Bus,
   isSameContent,
+  type Store,
 } from "../ports/index.ts";
 import { assembleAgent, publishedFormOf } from "./assemble.ts";
 import type { Registry } from "./registry.ts";
 import { AGENTS_TOPIC, type AgentSignal, StoredLoader, type StoredLoaderOptions } from "./stored-loader.ts";
 import { type Ceilings, validateAgent } from "./validate.ts";
 
-export type CatalogOptions = StoredLoaderOptions & { ceilings?: Ceilings };
+export type CatalogOptions = StoredLoaderOptions & Pick<Store, "format"> & { ceilings?: Ceilings };
 
 export type Publication = AgentRef & { status: "published" | "unchanged"; active: boolean };
 
@@ -30,6 +32,7 @@ export class Catalog {
   /** Sees this catalog's changes at once, without waiting for the signal. */
   readonly loader: StoredLoader;
   readonly #agents: AgentStore;
+  readonly #format: Store["format"];
   readonly #bus: Bus;
   readonly #registry: Registry;
   readonly #ceilings: Ceilings | undefined;
@@ -37,6 +40,7 @@ export class Catalog {
   constructor(options: CatalogOptions) {
     this.loader = new StoredLoader(options);
     this.#agents = options.agents;
+    this.#format = options.format;
     this.#bus = options.bus;
     this.#registry = options.registry;
     this.#ceilings = options.ceilings;
@@ -71,6 +75,7 @@ export class Catalog {
       const assembled = assembleAgent(definition, this.#registry);
       await validateAgent(assembled, { registry: this.#registry, ceilings: this.#ceilings, canDelegateTo });
       const agent = publishedFormOf(assembled);
+      await admitAgent({ format: this.#format }, agent);
       const namesake =
         checked.find(({ id, version }) => id === agent.id && version === agent.version) ??
         (await this.#agents.find(agent));

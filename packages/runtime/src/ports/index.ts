@@ -1,3 +1,4 @@
+import type { Format } from "#contracts";
 import type { AgentStore } from "./agents.ts";
 import type { Artifacts, Log } from "./log.ts";
 import type { Memories } from "./memories.ts";
@@ -18,6 +19,8 @@ export * from "./workers.ts";
 
 /** The record. Postgres holds it in production, and memory in unit tests and the simulator. */
 export type Store = {
+  /** What may be written, as of now. It costs a query only while the format is not the newest. */
+  format: () => Promise<Format>;
   log: Log;
   artifacts: Artifacts;
   memories: Memories;

@@ -16,6 +16,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   not_open: 409,
   version_conflict: 409,
   version_in_use: 409,
+  upgrade_unfinished: 409,
   too_large: 413,
   rate_limited: 429,
   internal_error: 500,

@@ -1,3 +1,4 @@
+import { type Format, NEWEST_FORMAT } from "#contracts";
 import type { Clock, Store } from "#runtime";
 import { memoryAgents } from "./agents.ts";
 import { memoryArtifacts } from "./artifacts.ts";
@@ -8,11 +9,19 @@ import { memoryTenants } from "./tenants.ts";
 import { memoryWorkers } from "./workers.ts";
 
 /** The whole store in this process. It has no timers and no randomness, so a simulation repeats exactly. */
-export function memoryStore(clock: Clock): Store {
+export function memoryStore(clock: Clock, format: () => Format = () => NEWEST_FORMAT): Store {
   const runs: Runs = new Map();
   const { agents, isRetired } = memoryAgents(clock, runs);
   const { artifacts, keepArtifact } = memoryArtifacts();
   const { memories, keepMemory } = memoryMemories();
   const log = memoryLog(runs, { isRetired, keepArtifact, keepMemory });
-  return { log, artifacts, memories, agents, tenants: memoryTenants(clock), ...memoryWorkers(clock) };
+  return {
+    format: async () => format(),
+    log,
+    artifacts,
+    memories,
+    agents,
+    tenants: memoryTenants(clock),
+    ...memoryWorkers(clock),
+  };
 }

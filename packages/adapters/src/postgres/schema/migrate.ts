@@ -1,26 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
-import { isRecord, SuretyError } from "#base";
+import { brief, isRecord, SuretyError } from "#base";
+import { NEWEST_FORMAT } from "#contracts";
 import { UnavailableError } from "#runtime";
 import { type Db, lockName, openDatabase } from "../database.ts";
 import { record } from "./001-record.ts";
+import { format } from "./002-format.ts";
+import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
-/** `usableFrom` is the oldest schema version whose code still works once this migration is applied. */
+/**
+ * `usableFrom` is the oldest schema version whose code still works once this migration is applied. A service
+ * migrates as it starts, so anything but the last release's takes away the way back.
+ */
 export type Migration = { name: string; usableFrom: number; statements: string };
 
 /** A migration's version is its place here, from 1. One that was released never changes. */
-export const MIGRATIONS: readonly Migration[] = [{ name: "record", usableFrom: 1, statements: record }];
+export const MIGRATIONS: readonly Migration[] = [
+  { name: "record", usableFrom: 1, statements: record },
+  { name: "format", usableFrom: 1, statements: format },
+];
 
 const TIMEOUT_MS = 3_600_000;
 /** While a migration waits for a table, every query on that table waits behind it. */
 const TABLE_WAIT = "2s";
 const LOCK_TIMEOUT = "55P03";
+/** A connection that has just been closed, or is just being opened, looks like an older release's for a moment. */
+const FINISH_TRIES = 5;
+const FINISH_PAUSE_MS = 100;
 
-/** Brings the database up to date, all or nothing, and returns the names of the migrations that it applied. */
-export async function migrate(url: string, migrations = MIGRATIONS): Promise<string[]> {
+/**
+ * Brings the tables up to date, all or nothing, and returns the names of the migrations that it applied. A new
+ * database takes the newest format, and any other keeps its own.
+ */
+export function migrate(url: string, migrations = MIGRATIONS): Promise<string[]> {
+  return changeSchema(url, async (db) => {
+    if ((await usableVersion(db, migrations)) >= migrations.length) return [];
+    return inTurn(db, (transaction) => applyMissing(transaction, migrations));
+  });
+}
+
+/** Raises a migrated database to the newest format, from which there is no way back. False if it had it already. */
+export function finishUpgrade(url: string): Promise<boolean> {
+  return changeSchema(url, async (db) => {
+    if ((await readFormat(db)) === NEWEST_FORMAT) return false;
+    for (let tries = 1; ; tries++) {
+      const older = await inTurn(db, raiseIfAlone);
+      if (older.length === 0) return true;
+      if (tries === FINISH_TRIES) throw olderReleaseRuns(older);
+      await sleep(FINISH_PAUSE_MS);
+    }
+  });
+}
+
+/**
+ * A process reads `migrations` as it starts, and keeps that connection. With the table locked, it has either read
+ * it and shows among the connections, or it reads after this commit and refuses to start.
+ */
+async function raiseIfAlone(transaction: Db): Promise<OlderConnection[]> {
+  await sql`lock table migrations`.execute(transaction);
+  const older = await olderConnections(transaction);
+  if (older.length === 0) await raiseFormat(transaction);
+  return older;
+}
+
+function olderReleaseRuns(older: OlderConnection[]): SuretyError {
+  const addresses = [...new Set(older.map(({ address }) => address))].join(", ");
+  const pids = older.map(({ pid }) => pid).join(", ");
+  return new SuretyError(
+    "older_release_running",
+    `An older Surety is still connected from ${addresses} (in pg_stat_activity: ${brief(pids, 200)}). The format was not raised: stop or upgrade it, and finish again.`,
+  );
+}
+
+async function changeSchema<Result>(url: string, change: (db: Db) => Promise<Result>): Promise<Result> {
   const database = openDatabase({ url, poolSize: 1, timeoutMs: TIMEOUT_MS });
   try {
-    if ((await usableVersion(database.db, migrations)) >= migrations.length) return [];
-    return await database.db.transaction().execute((transaction) => applyMissing(transaction, migrations));
+    return await change(database.db);
   } catch (error) {
     if (!(isRecord(error) && isRecord(error.cause) && error.cause.code === LOCK_TIMEOUT)) throw error;
     throw new UnavailableError(
@@ -32,9 +87,16 @@ export async function migrate(url: string, migrations = MIGRATIONS): Promise<str
   }
 }
 
+/** Changes to the schema take turns, each in a transaction. */
+function inTurn<Result>(db: Db, change: (transaction: Db) => Promise<Result>): Promise<Result> {
+  return db.transaction().execute(async (transaction) => {
+    await lockName(transaction, "migrations");
+    await sql`select set_config('lock_timeout', ${TABLE_WAIT}, true)`.execute(transaction);
+    return change(transaction);
+  });
+}
+
 async function applyMissing(transaction: Db, migrations: readonly Migration[]): Promise<string[]> {
-  await lockName(transaction, "migrations");
-  await sql`select set_config('lock_timeout', ${TABLE_WAIT}, true)`.execute(transaction);
   const applied = await usableVersion(transaction, migrations);
   if (applied === 0) await prepareSchema(transaction);
   const missing = migrations.slice(applied);
@@ -44,6 +106,7 @@ async function applyMissing(transaction: Db, migrations: readonly Migration[]): 
       transaction,
     );
   }
+  if (applied === 0 && migrations.length >= FORMAT_SCHEMA) await raiseFormat(transaction);
   return missing.map(({ name }) => name);
 }
 

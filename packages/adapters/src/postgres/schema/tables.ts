@@ -8,6 +8,7 @@ type Json<Value> = ColumnType<Value, string, string>;
 
 /** The tables and columns that are reached through the query builder. The driver gives a bigint as a string. */
 export type Tables = {
+  format: { number: number };
   runs: RunKey & {
     id: Generated<string>;
     seq: number;
