@@ -1,42 +1,14 @@
 import type { Secret } from "#contracts";
-import { type Decision, openSecrets, type Runtime, type Subscription, startActor } from "#runtime";
-import { dueWork, preview, type RunState, taskOf, type WorkOf } from "#state";
-import { recordBaseline } from "./baseline.ts";
-import { finishRun } from "./result/finish.ts";
-import { validate } from "./round/validate.ts";
-import { settleTask } from "./settle.ts";
+import { openSecrets, type Runtime, type Subscription, startActor } from "#runtime";
+import { finalizerHandlers } from "./handlers.ts";
 
 export type FinalizerOptions = { slots?: number; secrets?: Record<string, Secret> };
 
 /** The only service that ends a task or a run. */
 export function startFinalizer(runtime: Runtime, options: FinalizerOptions = {}): Promise<Subscription> {
-  const secrets = openSecrets(options.secrets);
-  const settle = (run: RunState, taskId: string) => settleTask(run, taskOf(run, taskId));
-  const finish = (run: RunState) => finishRun(runtime, secrets, run);
-
-  /** A round's verdict and the end that it leads to share one commit. */
-  async function validateAndEnd(run: RunState, taskId: string): Promise<Decision> {
-    const now = runtime.clock.now();
-    const round = validate(run, await runtime.agentOf(run), taskId, now);
-    const after = preview(run, round.events, now);
-    const isDue = (key: string) => dueWork(after).some((work) => work.key === key);
-    if (!isDue("finish:") && !isDue(`settle:${taskId}`)) return round;
-    const end = isDue("finish:") ? await finish(after) : settle(after, taskId);
-    return {
-      ...end,
-      events: [...round.events, ...end.events],
-      artifacts: [...(round.artifacts ?? []), ...(end.artifacts ?? [])],
-    };
-  }
-
-  return startActor<WorkOf<"finalizer">>(runtime, {
+  return startActor(runtime, {
     mailboxes: ["finalizer"],
     slots: options.slots ?? 64,
-    handlers: {
-      baseline: async (run) => ({ events: [recordBaseline(run, await runtime.agentOf(run))] }),
-      validate: validateAndEnd,
-      settle,
-      finish,
-    },
+    handlers: finalizerHandlers(runtime, openSecrets(options.secrets)),
   });
 }
