@@ -1,7 +1,7 @@
 /** Time is passed in, so that the simulator can own it. */
 export interface Clock {
   now(): number;
-  /** Returns the function that calls it off. */
+  /** Returns the function that cancels it. */
   after(ms: number, callback: () => void): () => void;
 }
 
@@ -17,21 +17,48 @@ export function sleep(clock: Clock, ms: number): Promise<void> {
   return new Promise((resolve) => clock.after(ms, resolve));
 }
 
+/** How long users' code may block the event loop before the process is treated as frozen. */
+export const MAX_BLOCKED_MS = 30_000;
+
+const SLICE_MS = 1_000;
+const LATE_MS = 250;
+
+/**
+ * A timeout that leaves out the time in which the event loop was blocked, up to `MAX_BLOCKED_MS`. A plain timer
+ * fires first thing after a block, before the process has read the answers that arrived during it.
+ */
+export function afterAwake(clock: Clock, ms: number, callback: () => void): () => void {
+  const latest = clock.now() + ms + MAX_BLOCKED_MS;
+  let cancel: () => void;
+  function wait(leftMs: number): void {
+    const sliceMs = Math.min(leftMs, SLICE_MS);
+    const startedAt = clock.now();
+    cancel = clock.after(sliceMs, () => {
+      const passedMs = clock.now() - startedAt;
+      const stillLeftMs = passedMs > sliceMs + LATE_MS ? leftMs : leftMs - Math.max(passedMs, sliceMs);
+      if (stillLeftMs > 0 && clock.now() < latest) wait(stillLeftMs);
+      else callback();
+    });
+  }
+  wait(ms);
+  return () => cancel();
+}
+
 /** Runs `job` now, and again `ms` after each time it ends. `job` must handle its own errors. */
 export function repeat(clock: Clock, ms: number, job: () => Promise<void>): { stop(): Promise<void> } {
   let stopped = false;
-  let callOff = () => {};
+  let cancel = () => {};
   let running: Promise<void>;
   const turn = () => {
     running = job().then(() => {
-      if (!stopped) callOff = clock.after(ms, turn);
+      if (!stopped) cancel = clock.after(ms, turn);
     });
   };
   turn();
   return {
     stop() {
       stopped = true;
-      callOff();
+      cancel();
       return running;
     },
   };
