@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { deadlineMs, parseDocument, parseUserData, RunInput, SuccessContract } from "./index.ts";
+import { parseDocument, parseUserData } from "#base";
+import { deadlineMs, RunInput, SuccessContract } from "./index.ts";
 
 const parse = (data) => parseUserData(RunInput, data, "RunInput");
 
