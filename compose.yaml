@@ -6,6 +6,7 @@ x-environment: &environment
   NATS_URL: nats://surety:${NATS_PASSWORD:?set it to letters and digits}@nats:4222
   # Every service builds the same agents, so all need the model's name. Only the planner gets its key.
   SURETY_MODEL:
+  SURETY_MODEL_API:
   OPENAI_BASE_URL:
 
 x-service: &service
@@ -77,6 +78,8 @@ services:
     environment:
       <<: *environment
       OPENAI_API_KEY:
+      HTTPS_PROXY:
+      NO_PROXY:
 
   scheduler:
     <<: *service

@@ -1,6 +1,16 @@
 import { expect, it, onTestFinished } from "vitest";
 import { openai } from "../packages/host/src/public.ts";
-import { call, cut, fail, hold, say, stall, startScriptedModel } from "../packages/testing/src/index.ts";
+import {
+  call,
+  cut,
+  fail,
+  hold,
+  inOrder,
+  raw,
+  say,
+  stall,
+  startScriptedModel,
+} from "../packages/testing/src/index.ts";
 import { BUGGY, FIX, LOOK, TESTS_PASS } from "./support/bug.ts";
 import { startWorld } from "./support/world.ts";
 
@@ -114,4 +124,48 @@ it("holds a model's concurrency limit across runs", async () => {
   held.release();
   const runs = await Promise.all(runIds.map(world.finish));
   expect(runs.map(({ outcome }) => outcome)).toEqual(Array(6).fill("completed"));
+});
+
+it("asks a model that only reported progress to go on", async () => {
+  const output = [
+    { type: "message", phase: "commentary", content: [{ type: "output_text", text: "I'll look." }] },
+  ];
+  const script = [raw(JSON.stringify({ status: "completed", output })), "Found it."];
+  const world = await startWorld({ script, model: { api: "responses" } });
+  const run = await world.run();
+
+  expect(run.of("candidate.proposed")).toMatchObject([{ text: "Found it." }]);
+  expect(world.model.requests[1].body).toContain(`"content":"I'll look.","phase":"commentary"`);
+});
+
+it("compacts the history when a request is larger than a minute's allowance", async () => {
+  const message = "Request too large on tokens per min (TPM): Limit 30000, Requested 45000.";
+  const script = inOrder([LOOK, fail(429, { code: "rate_limit_exceeded", message }), "Done."]);
+  const run = await (await startWorld({ script, folder: BUGGY })).run();
+
+  expect(run.text).toBe("Done.");
+  expect(run.of("context.compacted")).not.toEqual([]);
+});
+
+it("raises a budget's cap for a model whose reasoning used all of it", async () => {
+  const spent = say("", { finish: "length", usage: { inputTokens: 10, outputTokens: 8_192 } });
+  const world = await startWorld({ script: inOrder([spent, call("list_files"), "Done."]) });
+  await world.run({ budget: { maxTokens: 1_000_000 } });
+
+  expect(world.model.requests.map(({ json }) => json.max_tokens)).toEqual([8_192, 64_000, 32_000]);
+});
+
+it("leaves room for reasoning from the start where the model is known to reason", async () => {
+  const world = await startWorld({ script: ["Done."], model: { model: "gpt-6.2-sol" } });
+  await world.run({ budget: { maxTokens: 1_000_000 } });
+
+  expect(world.model.requests[0].json.max_completion_tokens).toBe(32_000);
+});
+
+it("names the models on offer when a run fails on an unknown one", async () => {
+  const world = await startWorld({ script: ["Done."], scripted: { models: [{ id: "next" }] } });
+  const run = await world.run();
+
+  expect(run.stopReason).toBe("model_error");
+  expect(JSON.stringify(run.events.at(-1))).toContain("The endpoint offers: next.");
 });

@@ -1,8 +1,8 @@
-import { defineAgent, defineConfig, openai } from "surety";
+import { DEFAULT_MODEL, defineAgent, defineConfig, openai } from "surety";
 import { files } from "surety/tools";
 
 export default defineConfig({
-  models: { main: openai({ model: process.env.SURETY_MODEL || "gpt-5" }) },
+  models: { main: openai({ model: process.env.SURETY_MODEL || DEFAULT_MODEL }) },
   tools: files(),
   agents: [
     defineAgent({

@@ -1,4 +1,4 @@
-import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
+import { DEFAULT_MODEL, defineAgent, defineConfig, defineTool, openai, z } from "surety";
 import { pay, refunds } from "./payments.mjs";
 
 const refund = defineTool({
@@ -24,7 +24,7 @@ const refunded = defineTool({
 });
 
 export default defineConfig({
-  models: { main: openai({ model: process.env.SURETY_MODEL || "gpt-5" }) },
+  models: { main: openai({ model: process.env.SURETY_MODEL || DEFAULT_MODEL }) },
   tools: [refund, refunded],
   agents: [
     defineAgent({

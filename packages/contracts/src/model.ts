@@ -78,6 +78,8 @@ export type ModelExchange = {
   raw?: { text: string; mediaType: string };
   providerRequestId?: string;
   providerResponseId?: string;
+  /** The reply only reports progress. It has no call, and its text is not an answer. */
+  interim?: boolean;
 } & ({ reply: ModelReply; usage: TokenUsage } | { error: ModelError; usage?: TokenUsage });
 
 export type ModelCapabilities = {
@@ -93,14 +95,21 @@ export type ModelPrices = { input: number; output: number; cachedInput?: number 
 /** They hold across all planners. */
 export type ModelLimits = { concurrency?: number; requestsPerMinute?: number; tokensPerMinute?: number };
 
+/** `shutdownDate` is written YYYY-MM-DD. */
+type OfferedModel = { id: string; shutdownDate?: string };
+
 export interface Model {
   /** The provider's name for the model. Publishing an agent pins it. */
   readonly id: string;
+  /** Retired models whose work this one takes over: agents that pinned one of these ids use it. */
+  readonly replaces?: readonly string[];
   /** The host that serves it. */
   readonly provider: string;
   readonly capabilities: ModelCapabilities;
   readonly contextWindow: number;
   readonly maxOutputTokens?: number;
+  /** It is known to reason before it answers, which counts against a cap on its output. */
+  readonly reasons?: boolean;
   /** The longest that one request may take. */
   readonly timeoutMs: number;
   readonly prices?: ModelPrices;
@@ -110,6 +119,8 @@ export interface Model {
   checkSettings(): void;
   /** Sends exactly these bytes, once. It never throws: a failure is a value, and an abort is `interrupted`. */
   send(body: string, options: { signal: AbortSignal; onText(delta: string): void }): Promise<ModelExchange>;
+  /** The models that its endpoint offers, or undefined if the endpoint doesn't say. It never throws. */
+  listModels?(signal: AbortSignal): Promise<OfferedModel[] | undefined>;
 }
 
 export function costUsd(prices: ModelPrices, usage: TokenUsage): number {

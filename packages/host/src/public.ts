@@ -16,6 +16,6 @@ export {
   toolOutput,
   UnknownAgentError,
 } from "#contracts";
-export { type OpenAIOptions, openai } from "#models";
+export { DEFAULT_MODEL, type OpenAIOptions, openai } from "#models";
 export { type AgentParts, createAgent } from "./agent.ts";
 export { createRunner, type FinishedRun, type Runner, type RunnerOptions } from "./runner/runner.ts";

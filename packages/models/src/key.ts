@@ -1,5 +1,6 @@
 import { messageOf, SuretyError } from "#base";
 import type { Settings } from "./options.ts";
+import { isOpenAI } from "./providers.ts";
 
 /** The key for the next request. It is empty for a server that may need none, such as Ollama. */
 export async function resolveKey(settings: Settings): Promise<string> {
@@ -24,7 +25,7 @@ export function checkKey(settings: Settings): void {
 
 function fixedKey({ apiKey, baseURL, model }: Settings): string {
   const key = usable(typeof apiKey === "string" ? apiKey : (process.env.OPENAI_API_KEY ?? ""), model);
-  if (key || baseURL.hostname !== "api.openai.com") return key;
+  if (key || !isOpenAI(baseURL)) return key;
   const remedy =
     apiKey === undefined
       ? "Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a server that needs none"

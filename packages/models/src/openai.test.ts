@@ -64,7 +64,7 @@ describe("the key", () => {
   it("is missed only when it is needed, with the remedy", () => {
     vi.stubEnv("OPENAI_BASE_URL", "");
     vi.stubEnv("OPENAI_API_KEY", "");
-    const model = openai({ model: "gpt-5" });
+    const model = openai({ model: "gpt-6.2-sol" });
 
     expect(() => model.checkSettings()).toThrow(/has no key. Set OPENAI_API_KEY/);
     vi.stubEnv("OPENAI_API_KEY", "sk-later");

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { parseUserData } from "#base";
 import { Dialect } from "./encode/encoding.ts";
+import { apiOf, dialectOf, isOpenAI } from "./providers.ts";
 
 export type KeySource = string | (() => string | undefined | Promise<string | undefined>);
 
@@ -25,6 +26,8 @@ const BaseUrl = z
 const Options = z.strictObject({
   /** The provider's name for the model. */
   model: z.string().trim().min(1, "give the provider's name for the model"),
+  /** Retired models whose work this one takes over: agents that pinned one of these names use it. */
+  replaces: z.array(z.string()).optional(),
   /** By default OPENAI_BASE_URL, or else OpenAI. */
   baseURL: BaseUrl.optional(),
   /** By default OPENAI_API_KEY, read on first use. A function is asked before each request. */
@@ -34,7 +37,8 @@ const Options = z.strictObject({
       "give a string, or a function that returns one",
     )
     .optional(),
-  api: z.enum(["chat", "responses"]).default("chat"),
+  /** By default Responses on OpenAI and Azure, and Chat Completions elsewhere. */
+  api: z.enum(["chat", "responses"]).optional(),
   stream: z.boolean().default(true),
   /** By default told from the host and the model's name. */
   dialect: Dialect.optional(),
@@ -82,7 +86,7 @@ export function settle(written: OpenAIOptions) {
   const options = parseUserData(Options, written, "options for openai()");
   const baseURL =
     options.baseURL ?? parseUserData(BaseUrl, process.env.OPENAI_BASE_URL || OPENAI_URL, "OPENAI_BASE_URL");
-  const dialect = options.dialect ?? dialectOf(baseURL.hostname, options.model);
+  const dialect = options.dialect ?? dialectOf(baseURL, options.model);
   const { tools = true, images = true, ...formats } = options.capabilities ?? {};
   // Most other servers enforce a format with a grammar, which leaves the model no way to call a tool.
   const { structuredOutput = dialect === "openai", jsonMode = dialect === "openai" } = formats;
@@ -90,15 +94,11 @@ export function settle(written: OpenAIOptions) {
     ...options,
     baseURL,
     dialect,
+    api: options.api ?? apiOf(baseURL, dialect, options.extraBody),
     capabilities: { tools, structuredOutput, jsonMode, images },
     // `apiKey: process.env.UNSET` must not hand OpenAI's key to another provider.
     apiKey: "apiKey" in written ? (options.apiKey ?? "") : undefined,
+    /** A provider with its own address and key has nothing to do with the account that OPENAI_* describe. */
+    usesOpenAIVariables: !("apiKey" in written) || !options.baseURL || isOpenAI(baseURL),
   };
-}
-
-function dialectOf(host: string, model: string): Dialect {
-  if (/(^|\.)mistral\.ai$/.test(host) || /(mi|code|dev|magi|mini)stral|[mp]ixtral/i.test(model))
-    return "mistral";
-  if (/\.(openai|openai\.azure)\.com$/.test(host) || /^(gpt-\d|o\d)/.test(model)) return "openai";
-  return host.endsWith(".googleapis.com") ? "gemini" : "generic";
 }

@@ -83,7 +83,7 @@ export async function exchangeWith(reply: Reply, options: Options = {}, changes:
     signal: new AbortController().signal,
     onText: (shown) => deltas.push(shown),
   });
-  return { ...exchange, deltas, requests };
+  return { ...exchange, deltas, requests, baseURL };
 }
 
 export function replyOf(exchange: ModelExchange): ModelReply {
@@ -94,6 +94,11 @@ export function replyOf(exchange: ModelExchange): ModelReply {
 export function errorOf(exchange: ModelExchange) {
   if ("reply" in exchange) throw new Error(`Expected an error, and got: ${JSON.stringify(exchange.reply)}`);
   return exchange.error;
+}
+
+/** The body of the request that the same model gets after this reply. */
+export function nextBody(exchange: ModelExchange & { baseURL: string }, options: Options = {}) {
+  return bodyFor({ baseURL: exchange.baseURL, ...options }, after(replyOf(exchange)));
 }
 
 export async function replyTo(...events: (object | string)[]): Promise<ModelReply> {

@@ -8,15 +8,15 @@ import { httpError } from "./parse/errors.ts";
 import { ReplyParser } from "./parse/parser.ts";
 import { measureUsage } from "./parse/usage.ts";
 import { readBody } from "./transport/body.ts";
-import { connect, type HttpReply, header } from "./transport/client.ts";
+import { type Endpoint, type HttpReply, header } from "./transport/client.ts";
+import { proxyFor } from "./transport/proxy.ts";
 import { Watchdog } from "./transport/watchdog.ts";
 
+const PATHS = { chat: "/chat/completions", responses: "/responses" };
 const MAX_MESSAGE_CHARS = 600;
 const REQUEST_ID_HEADERS = ["x-request-id", "apim-request-id", "mistral-correlation-id", "request-id"];
 
-export function sender(settings: Settings, encoding: OpenAIEncoding): Model["send"] {
-  const post = connect(settings);
-
+export function sender(settings: Settings, encoding: OpenAIEncoding, endpoint: Endpoint): Model["send"] {
   async function receive(http: HttpReply, body: string, watchdog: Watchdog, onText: (delta: string) => void) {
     const parser = new ReplyParser(encoding, { textTools: offersTextTools(encoding, body), onText });
     const accepted = http.status < 300;
@@ -44,7 +44,8 @@ export function sender(settings: Settings, encoding: OpenAIEncoding): Model["sen
     let exchange: ModelExchange;
     try {
       key = await watchdog.guard(resolveKey(settings));
-      exchange = await receive(await post(body, key, watchdog), body, watchdog, onText);
+      const http = await endpoint.send({ method: "post", path: PATHS[settings.api], body }, key, watchdog);
+      exchange = await receive(http, body, watchdog, onText);
     } catch (error) {
       exchange = { error: watchdog.verdict ?? failureOf(error, settings) };
     } finally {
@@ -58,8 +59,10 @@ function failureOf(error: unknown, { baseURL }: Settings): ModelError {
   if (error instanceof SuretyError) return { code: "auth", message: error.message };
   // A host with several addresses fails with a code and no message.
   const cause = messageOf(error) || String((error as NodeJS.ErrnoException).code);
-  const message = `The request to ${baseURL.host} failed: ${cause}. Check baseURL, and that the server is up.`;
-  return { code: "unavailable", message };
+  const advice = proxyFor(baseURL.href)
+    ? "It went through a proxy: check HTTPS_PROXY or HTTP_PROXY, or add the host to NO_PROXY"
+    : "Check baseURL, and that the server is up";
+  return { code: "unavailable", message: `The request to ${baseURL.host} failed: ${cause}. ${advice}.` };
 }
 
 function fitToShow(

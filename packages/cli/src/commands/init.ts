@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, SuretyError } from "#base";
 import { configIn } from "#host";
+import { DEFAULT_MODEL } from "#models";
 import { print } from "../terminal.ts";
 
 const CONFIG = `import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
@@ -18,7 +19,7 @@ const now = defineTool({
 
 export default defineConfig({
   // The key comes from OPENAI_API_KEY. OPENAI_BASE_URL names any other compatible server.
-  models: { main: openai({ model: process.env.SURETY_MODEL || "gpt-5" }) },
+  models: { main: openai({ model: process.env.SURETY_MODEL || "${DEFAULT_MODEL}" }) },
   tools: [...files(), shell(), now],
   agents: [
     defineAgent({

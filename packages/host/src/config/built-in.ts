@@ -1,8 +1,10 @@
+import { SuretyError } from "#base";
 import { type Config, defineAgent } from "#contracts";
-import { openai } from "#models";
+import { DEFAULT_MODEL, openai } from "#models";
 import { files, shell } from "#tools";
 
-const DEFAULT_MODEL = "gpt-5";
+/** The defaults of earlier releases. Their providers have shut them down, and waiting runs still pin them. */
+const FORMER_DEFAULTS = ["gpt-5"];
 
 const INSTRUCTIONS = `You are a careful software engineer. You work alone in a project's folder, and nobody is there to answer questions: where the request is unclear, take the most reasonable reading and say which you took.
 
@@ -25,7 +27,7 @@ When the work is done, answer without calling a tool: say briefly what you chang
 export function builtInConfig(): Config {
   const tools = [...files(), shell()];
   return {
-    models: { main: openai({ model: process.env.SURETY_MODEL?.trim() || DEFAULT_MODEL }) },
+    models: { main: modelFromEnvironment() },
     tools,
     agents: [
       defineAgent({
@@ -38,4 +40,12 @@ export function builtInConfig(): Config {
       }),
     ],
   };
+}
+
+function modelFromEnvironment() {
+  const api = process.env.SURETY_MODEL_API?.trim().toLowerCase() || undefined;
+  if (api !== undefined && api !== "chat" && api !== "responses") {
+    throw new SuretyError("invalid_setting", "SURETY_MODEL_API is not valid. Set it to chat or responses.");
+  }
+  return openai({ model: process.env.SURETY_MODEL?.trim() || DEFAULT_MODEL, api, replaces: FORMER_DEFAULTS });
 }

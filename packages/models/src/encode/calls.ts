@@ -1,23 +1,28 @@
 import { hash } from "node:crypto";
 import type { PromptCall } from "#contracts";
-import type { Dialect } from "./encoding.ts";
+import { FORMATS, fromEcho, hasMistralTemplate, type OpenAIEncoding } from "./encoding.ts";
 
 /** The only form that Mistral takes. Every other provider takes it too. */
-const PORTABLE_ID = /^[A-Za-z0-9]{9}$/;
+const MISTRAL_ID = /^[A-Za-z0-9]{9}$/;
+const OPENAI_MAX_ID_CHARS = { [FORMATS.chat]: 40, [FORMATS.responses]: 64 };
+
+/** Whether all providers but Mistral take this id from another. */
+export function isPortableId(id: string): boolean {
+  return /^[\w-]{1,40}$/.test(id);
+}
 
 /** Gives each call of one request an id of its own: the provider's where that will do, else one made from ours. */
 export class WireIds {
-  readonly #dialect: Dialect;
+  readonly #encoding: OpenAIEncoding;
   readonly #byCallId = new Map<string, string>();
   readonly #taken = new Set<string>();
 
-  constructor(dialect: Dialect) {
-    this.#dialect = dialect;
+  constructor(encoding: OpenAIEncoding) {
+    this.#encoding = encoding;
   }
 
-  assign({ callId, providerId }: PromptCall): string {
-    const usable = providerId && (this.#dialect !== "mistral" || PORTABLE_ID.test(providerId));
-    let id = usable ? providerId : derive(callId);
+  assign({ callId, providerId, echo }: PromptCall): string {
+    let id = providerId && takesId(this.#encoding, providerId, echo) ? providerId : derive(callId);
     while (this.#taken.has(id)) id = derive(callId + id);
     this.#taken.add(id);
     this.#byCallId.set(callId, id);
@@ -29,6 +34,15 @@ export class WireIds {
     if (id === undefined) throw new Error(`The result of call ${callId} comes without its call.`);
     return id;
   }
+}
+
+/** An unusual id may carry meaning, such as a signature, so it goes back to its maker. Its echo says who that is. */
+function takesId(encoding: OpenAIEncoding, id: string, echo: unknown): boolean {
+  if (hasMistralTemplate(encoding)) return MISTRAL_ID.test(id);
+  if (!encoding.revision || isPortableId(id)) return true;
+  const fits = id.length <= OPENAI_MAX_ID_CHARS[encoding.format];
+  if (echo === undefined) return fits;
+  return fromEcho(encoding, echo) !== undefined && (fits || encoding.dialect !== "openai");
 }
 
 function derive(seed: string): string {

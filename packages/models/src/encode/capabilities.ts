@@ -1,5 +1,6 @@
 import type { JsonSchema, ModelCapabilities, Prompt, PromptMessage, PromptPart } from "#contracts";
-import type { OpenAIEncoding } from "./encoding.ts";
+import { hasMistralTemplate, type OpenAIEncoding } from "./encoding.ts";
+import { geminiSchema } from "./gemini-schema.ts";
 import { isStrict } from "./strict-schema.ts";
 import { withTextTools } from "./text-tools.ts";
 import { alternating, withoutEmptyReplies } from "./turn-order.ts";
@@ -10,13 +11,17 @@ export type OutputFormat =
 /** A prompt that asks of the protocol only what the model can do. The rest is put into words. */
 export type FittedPrompt = Omit<Prompt, "output"> & { format?: OutputFormat };
 
-export function fitToModel({ capabilities, dialect }: OpenAIEncoding, prompt: Prompt): FittedPrompt {
+export function fitToModel(encoding: OpenAIEncoding, prompt: Prompt): FittedPrompt {
+  const { capabilities, dialect, revision } = encoding;
   const { system, tools, messages } = capabilities.tools ? prompt : withTextTools(prompt);
   let history = withoutEmptyReplies(messages);
   if (!capabilities.images) history = history.map(withoutImages);
-  if (!capabilities.tools || dialect === "mistral") history = alternating(history);
+  if (!capabilities.tools || hasMistralTemplate(encoding)) history = alternating(history);
   return {
-    tools,
+    tools:
+      dialect === "gemini" && revision
+        ? tools.map((tool) => ({ ...tool, inputSchema: geminiSchema(tool.inputSchema) }))
+        : tools,
     messages: history,
     maxOutputTokens: prompt.maxOutputTokens,
     ...askForOutput(system, prompt, capabilities),

@@ -12,9 +12,12 @@ const PARTS = {
 /** Gemini wants a signature on the first call of each reply. This one excuses a call that another model made. */
 const UNSIGNED = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
 
+/** DeepSeek and Kimi refuse a past reply without its reasoning, which is never there if another model made it. */
+const NO_REASONING = { reasoning_content: " " };
+
 export function chatBody(encoding: OpenAIEncoding, prompt: FittedPrompt): object {
   const { model, stream, dialect } = encoding;
-  const ids = new WireIds(dialect);
+  const ids = new WireIds(encoding);
   const system = prompt.system ? [{ role: "system", content: prompt.system }] : [];
   const tools = prompt.tools.map(({ name, description, inputSchema }) => ({
     type: "function",
@@ -54,7 +57,7 @@ function chatMessage(encoding: OpenAIEncoding, message: PromptMessage, ids: Wire
         role: "assistant",
         content: message.text || null,
         tool_calls: calls.length > 0 ? calls : undefined,
-        ...fromEcho(encoding, message.echo),
+        ...(fromEcho(encoding, message.echo) ?? (encoding.dialect === "deepseek" && NO_REASONING)),
       };
     }
   }

@@ -2,15 +2,19 @@ import { z } from "zod";
 import { isRecord, MAX_NESTING, nestsDeeperThan, SuretyError } from "#base";
 import type { Encoding, ModelCapabilities } from "#contracts";
 
-/** Stored requests name these. A change to the bytes that one produces needs a new name beside it. */
+/** Stored requests name these. A change to the bytes that one produces needs a new name or a new revision. */
 export const FORMATS = { chat: "openai-chat/1", responses: "openai-responses/1" } as const;
 
 /** Whose rules a server applies where Chat Completions servers disagree. */
-export const Dialect = z.enum(["openai", "mistral", "gemini", "generic"]);
+export const Dialect = z.enum(["openai", "mistral", "mistral-template", "deepseek", "gemini", "generic"]);
 export type Dialect = z.infer<typeof Dialect>;
 
 export type OpenAIEncoding = {
   format: (typeof FORMATS)[keyof typeof FORMATS];
+  /** From 2, other providers' call ids are replaced, and Gemini gets schemas in its own subset. */
+  revision?: 2;
+  /** Like `revision`, it is missing from the first release's requests and echoes. */
+  host?: string;
   model: string;
   stream: boolean;
   dialect: Dialect;
@@ -28,13 +32,23 @@ export function assertKnown(encoding: Encoding): asserts encoding is OpenAIEncod
 
 type Fields = Record<string, unknown>;
 
-/** Marks fields as this model's own. A fallback model would refuse them. */
-export function toEcho({ format, model }: OpenAIEncoding, fields: Fields): { echo?: unknown } {
-  const worthKeeping = Object.keys(fields).length > 0 && !nestsDeeperThan(MAX_NESTING, fields);
-  return worthKeeping ? { echo: { format, model, fields } } : {};
+/** Marks fields as those of this model at this host. Another would refuse them, or fail to decrypt them. */
+export function ownEcho({ format, model, host }: OpenAIEncoding, fields: Fields = {}): unknown {
+  return { format, model, host, fields };
 }
 
-export function fromEcho({ format, model }: OpenAIEncoding, echo: unknown): Fields | undefined {
-  const isOwn = isRecord(echo) && echo.format === format && echo.model === model;
-  return isOwn && isRecord(echo.fields) ? echo.fields : undefined;
+export function toEcho(encoding: OpenAIEncoding, fields: Fields): { echo?: unknown } {
+  const worthKeeping = Object.keys(fields).length > 0 && !nestsDeeperThan(MAX_NESTING, fields);
+  return worthKeeping ? { echo: ownEcho(encoding, fields) } : {};
+}
+
+export function fromEcho({ format, model, host }: OpenAIEncoding, echo: unknown): Fields | undefined {
+  if (!isRecord(echo) || !isRecord(echo.fields)) return undefined;
+  const isSameHost = echo.host === host || echo.host === undefined || host === undefined;
+  return echo.format === format && echo.model === model && isSameHost ? echo.fields : undefined;
+}
+
+/** Mistral's chat template has rules for call ids and the order of roles, whoever serves it. */
+export function hasMistralTemplate({ dialect }: OpenAIEncoding): boolean {
+  return dialect === "mistral" || dialect === "mistral-template";
 }

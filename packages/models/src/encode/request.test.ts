@@ -94,7 +94,9 @@ it("sends an image to a model that takes it, and a note to one that doesn't", ()
 });
 
 it("names the output limit as each provider wants it", () => {
-  expect(bodyFor({ model: "gpt-5" }, { maxOutputTokens: 9 })).toMatchObject({ max_completion_tokens: 9 });
+  expect(bodyFor({ model: "gpt-6.2-sol" }, { maxOutputTokens: 9 })).toMatchObject({
+    max_completion_tokens: 9,
+  });
   expect(bodyFor({ model: "qwen3" }, { maxOutputTokens: 9 })).toMatchObject({ max_tokens: 9 });
 });
 

@@ -10,7 +10,7 @@ const PARTS = {
 };
 
 export function responsesBody(encoding: OpenAIEncoding, prompt: FittedPrompt): object {
-  const ids = new WireIds(encoding.dialect);
+  const ids = new WireIds(encoding);
   // Strict is the default here, and it would make every optional argument required.
   const tools = prompt.tools.map(({ name, description, inputSchema }) => ({
     type: "function",
@@ -40,9 +40,14 @@ function inputItems(encoding: OpenAIEncoding, message: PromptMessage, ids: WireI
     case "tool":
       return [{ type: "function_call_output", call_id: ids.ofResult(message.callId), output: message.text }];
     case "assistant": {
-      const { reasoning, phase } = fromEcho(encoding, message.echo) ?? {};
+      const { reasoning, commentary, phase } = fromEcho(encoding, message.echo) ?? {};
       return [
         ...(Array.isArray(reasoning) ? reasoning : []),
+        ...(Array.isArray(commentary) ? commentary : []).map((content) => ({
+          role: "assistant",
+          content,
+          phase: "commentary",
+        })),
         ...(message.text ? [{ role: "assistant", content: message.text, phase }] : []),
         ...message.calls.map((call) => ({
           type: "function_call",

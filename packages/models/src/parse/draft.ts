@@ -13,6 +13,8 @@ export type DraftCall = {
 export type Draft = {
   id?: string;
   text: string;
+  /** The text reports progress, and is not the answer. */
+  isCommentary?: boolean;
   reasoning: string;
   refusal: string;
   calls: DraftCall[];

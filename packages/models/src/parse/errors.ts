@@ -7,10 +7,17 @@ type Code = ModelError["code"];
 
 /** Matched against an error's code and type. They say more than its status: a spent quota is a 429 too. */
 const BY_NAME: [RegExp, Code][] = [
-  [/context_(length|window)|exceed_context_size|string_above_max_length|request_too_large/, "context_length"],
+  [/context_(length|window)|exceed_context_size|request_too_large/, "context_length"],
+  // OpenRouter's 402 for money that other requests hold, and will give back.
+  [/in_flight_budget_exhausted/, "rate_limit"],
   [/insufficient_(quota|balance|credit)|billing|arrearage|exceeded_current_quota/, "quota"],
+  [/credit_balance|(spend|usage)_limit|budget_exceeded|openrouter_(key_limit|guardrail|workspace)/, "quota"],
   [/tool_use_failed|json_validate_failed|output_parse_failed|malformed_function/, "bad_generation"],
-  [/content_(filter|policy)|data_?inspection_?failed|responsibleai|invalid_prompt/, "content_filter"],
+  [
+    /content_filter|(content|bio|cyber)_policy|policy_violation|data_?inspection_?failed|responsibleai|invalid_prompt/,
+    "content_filter",
+  ],
+  [/model_not_found/, "invalid_request"],
   [/api_?key|authentication|unauthenticated|unauthorized|permission/, "auth"],
   [/rate_?limit|too_many_requests|resource_exhausted|throttl/, "rate_limit"],
 ];
@@ -29,6 +36,11 @@ const BY_MESSAGE: [RegExp, Code][] = [
   [/credit balance is too low/i, "quota"],
   [/(error parsing|failed to parse) tool call/i, "bad_generation"],
 ];
+
+const TOKEN_ALLOWANCE = /(output )?tokens per min.{0,20}Limit:? (\d+).{0,30}Requested:? ~?(\d+)/i;
+
+/** What marks a fault as the request's own, in an error that has no status. */
+const REFUSED = /invalid|bad_?request|not_?found|unsupported|mismatch|image|above_max_length/;
 
 const ADVICE: Partial<Record<Code, string>> = {
   auth: "Check the model's apiKey, or OPENAI_API_KEY.",
@@ -51,20 +63,33 @@ export function httpError(reply: Pick<HttpReply, "status" | "headers">, text: st
   const read = readJson(text);
   const error = providerError("value" in read ? (errorIn(read.value) ?? read.value) : text, reply.status);
   const retryAfterMs = requestedDelayMs(reply) ?? error.retryAfterMs;
-  const advice =
-    reply.status < 400 || reply.status === 404 ? " Check the model's name, baseURL and api." : "";
-  return { ...error, message: error.message + advice, ...(retryAfterMs !== undefined && { retryAfterMs }) };
+  const message = error.message + adviceFor(reply.status, error.message);
+  return { ...error, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
+}
+
+function adviceFor(status: number, message: string): string {
+  if (status === 407) return " A proxy wants credentials: put them in the URL in HTTPS_PROXY.";
+  if (status === 400 && message.includes("/v1/responses")) {
+    return ' Set api: "responses", or SURETY_MODEL_API=responses for the built-in agent.';
+  }
+  return status < 400 || status === 404 ? " Check the model's name, baseURL and api." : "";
 }
 
 /** Classes an error, whether it came with a status or inside a stream. */
 export function providerError(error: unknown, httpStatus?: number): ModelError {
   const fields = isRecord(error) ? error : { message: error };
+  const { reason, error_type, limit_source } = isRecord(fields.metadata) ? fields.metadata : {};
   const labels = [fields.code, fields.type, fields.status, fields.status_code, fields.error_type];
+  labels.push(reason, error_type, limit_source);
   const names = labels.filter((label) => typeof label === "string");
   const status =
     httpStatus ?? labels.map(Number).find((label) => Number.isInteger(label) && label >= 400 && label < 600);
   const said = describe(fields);
-  const code = classify(names.join(" ").toLowerCase(), status, said);
+  const code = classify(
+    names.join(" ").toLowerCase(),
+    status,
+    `${said} ${typeof fields.param === "string" ? fields.param : ""}`,
+  );
 
   const label = [status, names.find((name) => name && name !== String(status))].filter(Boolean).join(" ");
   const message = [
@@ -81,6 +106,8 @@ export function providerError(error: unknown, httpStatus?: number): ModelError {
 }
 
 function classify(names: string, status: number | undefined, message: string): Code {
+  const sized = classifyBySize(names, message);
+  if (sized) return sized;
   if (status === 413) return "context_length";
   const named = BY_NAME.find(([words]) => words.test(names))?.[1];
   if (named) return named;
@@ -89,10 +116,20 @@ function classify(names: string, status: number | undefined, message: string): C
   if (status === 429) return "rate_limit";
   const described = BY_MESSAGE.find(([words]) => words.test(message))?.[1];
   if (described) return described;
-  if (status === undefined)
-    return /invalid|bad_?request|not_?found/.test(names) ? "invalid_request" : "unavailable";
+  if (status === undefined) return REFUSED.test(names) ? "invalid_request" : "unavailable";
   const mayPass = (status >= 500 && status !== 501) || [408, 409, 425, 498, 499].includes(status);
   return mayPass ? "unavailable" : "invalid_request";
+}
+
+/** Something is too large. A shorter history helps only where that is the history. */
+function classifyBySize(names: string, message: string): Code | undefined {
+  if (names.includes("string_above_max_length")) {
+    return /[._](id|name|description)\b/.test(message) ? "invalid_request" : "context_length";
+  }
+  // No wait helps a request that is larger than a whole minute's allowance.
+  const [, output, limit, requested] = TOKEN_ALLOWANCE.exec(message.replace(/(?<=\d),(?=\d)/g, "")) ?? [];
+  if (Number(requested) > Number(limit)) return output ? "invalid_request" : "context_length";
+  return undefined;
 }
 
 function describe({ message, detail, metadata }: Record<string, unknown>): string {

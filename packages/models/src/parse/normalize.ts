@@ -1,5 +1,6 @@
 import type { FinishReason, ModelCall, ModelError, ModelReply } from "#contracts";
-import { type OpenAIEncoding, toEcho } from "../encode/encoding.ts";
+import { isPortableId } from "../encode/calls.ts";
+import { type OpenAIEncoding, ownEcho, toEcho } from "../encode/encoding.ts";
 import type { Draft, DraftCall } from "./draft.ts";
 import { joinFragments, readArguments } from "./json.ts";
 import { withoutThinking } from "./live-text.ts";
@@ -11,7 +12,7 @@ export function normalize(
   finish: FinishReason,
   encoding: OpenAIEncoding,
   textTools: boolean,
-): { reply: ModelReply } | { error: ModelError } {
+): { reply: ModelReply; interim?: boolean } | { error: ModelError } {
   const answer = withoutThinking(draft.text);
   const written = textTools ? readTextCalls(answer) : { text: answer, calls: [] };
   const message = { text: draft.refusal || written.text, ...toEcho(encoding, draft.echo) };
@@ -30,6 +31,7 @@ export function normalize(
       calls: calls.map((call) => modelCall(call, encoding)),
       finish: calls.length > 0 ? "tool_calls" : "stop",
     },
+    ...(draft.isCommentary && calls.length === 0 && { interim: true }),
   };
 }
 
@@ -38,6 +40,8 @@ function modelCall({ id, name, fragments, echo }: DraftCall, encoding: OpenAIEnc
     ...(id?.trim() && { providerId: id }),
     name: name.trim(),
     ...readArguments(joinFragments(fragments)),
+    // Only its maker gets an unusual id back, so the echo must say who that is.
+    ...(id?.trim() && !isPortableId(id) && { echo: ownEcho(encoding) }),
     ...toEcho(encoding, echo),
   };
 }

@@ -10,7 +10,7 @@ import { LiveText } from "./live-text.ts";
 import { normalize } from "./normalize.ts";
 import { ResponsesAssembler } from "./responses.ts";
 
-export type Outcome = { reply: ModelReply } | { error: ModelError };
+export type Outcome = { reply: ModelReply; interim?: boolean } | { error: ModelError };
 type Options = { textTools: boolean; onText: (delta: string) => void };
 
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;

@@ -1,5 +1,5 @@
-import { expect, it } from "vitest";
-import { after, answers, bodyFor, errorOf, exchangeWith, replyOf, streams } from "../provider.fixture.ts";
+import { describe, expect, it } from "vitest";
+import { answers, errorOf, exchangeWith, nextBody, replyOf, streams } from "../provider.fixture.ts";
 
 const API = { api: "responses" } as const;
 const thought = { type: "reasoning", id: "rs_1", summary: [], encrypted_content: "sealed" };
@@ -46,11 +46,12 @@ it.each([
 
 it("sends back the reasoning that carries its own content, and the message's phase", async () => {
   const stored = { type: "reasoning", id: "rs_0", summary: [] };
-  const reply = replyOf(
-    await exchangeWith(answers(200, { ...response, output: [stored, ...response.output] }), API),
+  const exchange = await exchangeWith(
+    answers(200, { ...response, output: [stored, ...response.output] }),
+    API,
   );
 
-  expect(bodyFor(API, after(reply)).input.slice(2)).toEqual([
+  expect(nextBody(exchange, API).input.slice(2)).toEqual([
     thought,
     { role: "assistant", content: "Looking.", phase: "commentary" },
     { type: "function_call", call_id: "call_1", name: "lookup", arguments: '{"key":"a"}' },
@@ -77,4 +78,51 @@ it.each([
   ["unavailable", [{ type: "response.failed" }]],
 ])("fails as %s when the stream ends with %j", async (code, ending) => {
   expect(errorOf(await exchangeWith(streams(...growth, ...ending), API)).code).toBe(code);
+});
+
+describe("a message's phase", () => {
+  const says = (phase: string | undefined, text: string) => ({
+    ...message,
+    phase,
+    content: [{ type: "output_text", text }],
+  });
+  const streamOf = (...output: ReturnType<typeof says>[]) =>
+    streams(
+      ...output.flatMap((item, output_index) => [
+        { type: "response.output_item.added", output_index, item: { ...item, content: [] } },
+        { type: "response.output_text.delta", output_index, delta: item.content[0]?.text },
+      ]),
+      { type: "response.completed", response: { ...response, output } },
+    );
+
+  it("keeps commentary out of the answer and its deltas, and gives it back to the model", async () => {
+    const exchange = await exchangeWith(
+      streamOf(says("commentary", '{"a":1}'), says("final_answer", '{"a":2}')),
+      API,
+    );
+
+    expect(exchange).toMatchObject({ reply: { text: '{"a":2}' }, deltas: ['{"a":2}'] });
+    expect(exchange.interim).toBeUndefined();
+    expect(nextBody(exchange, API).input.slice(2)).toEqual([
+      { role: "assistant", content: '{"a":1}', phase: "commentary" },
+      { role: "assistant", content: '{"a":2}', phase: "final_answer" },
+    ]);
+  });
+
+  it("marks commentary alone as no answer, unless it comes with a call", async () => {
+    expect(await exchangeWith(streamOf(says("commentary", "Looking.")), API)).toMatchObject({
+      interim: true,
+      deltas: ["Looking."],
+    });
+    expect((await exchangeWith(answers(200, response), API)).interim).toBeUndefined();
+  });
+
+  it.each([
+    ["final_answer", "Yes."],
+    [undefined, "Yes.Yes."],
+  ])("reads two equal messages of phase %s as %s", async (phase, text) => {
+    expect(replyOf(await exchangeWith(streamOf(says(phase, "Yes."), says(phase, "Yes.")), API)).text).toBe(
+      text,
+    );
+  });
 });

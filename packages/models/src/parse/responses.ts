@@ -39,6 +39,7 @@ export class ResponsesAssembler implements Assembler {
   readonly draft = emptyDraft();
   readonly #items = new Map<number, Item>();
   readonly #onText: (delta: string) => void;
+  #heldBack = "";
 
   constructor(onText: (delta: string) => void) {
     this.#onText = onText;
@@ -54,6 +55,11 @@ export class ResponsesAssembler implements Assembler {
     draft.id ??= response?.id;
     switch (type) {
       case "response.output_text.delta":
+        // Commentary is held back, because an answer may follow and take its place.
+        if (isCommentary(this.#items.get(index))) {
+          this.#heldBack += delta;
+          return;
+        }
         draft.text += delta;
         return this.#onText(delta);
       case "response.refusal.delta":
@@ -84,8 +90,11 @@ export class ResponsesAssembler implements Assembler {
     const ofType = (type: string) => items.filter((item) => item.type === type);
     const messages = ofType("message");
     const parts = messages.flatMap((message) => message.content ?? []);
+    const answers = messages.filter((message) => !isCommentary(message));
+    const commentary = messages.filter(isCommentary);
+    draft.isCommentary = answers.length === 0 && commentary.length > 0;
 
-    const text = parts.map((part) => part.text ?? "").join("");
+    const text = draft.isCommentary ? joined(commentary) || this.#heldBack : joined(answers);
     if (!draft.text) this.#onText(text);
     draft.text = text || draft.text;
     draft.refusal = parts.map((part) => part.refusal ?? "").join("") || draft.refusal;
@@ -95,7 +104,10 @@ export class ResponsesAssembler implements Assembler {
       fragments: call.arguments ? [call.arguments] : [],
       echo: {},
     }));
-    draft.echo = echoOf(ofType("reasoning"), messages.at(-1));
+    draft.echo = {
+      ...reasoningOf(ofType("reasoning")),
+      ...(draft.isCommentary ? { phase: "commentary" } : phasesOf(commentary, answers)),
+    };
 
     const cutShort =
       status === "incomplete" || ofType("function_call").some((call) => call.status === "incomplete");
@@ -108,8 +120,29 @@ export class ResponsesAssembler implements Assembler {
   }
 }
 
+function isCommentary(item: Item | undefined): boolean {
+  return item?.phase === "commentary";
+}
+
+function textOf({ content }: Item): string {
+  return (content ?? []).map((part) => part.text ?? "").join("");
+}
+
+/** A message with a phase stands by itself, and models are known to say one twice. Others are pieces of one text. */
+function joined(messages: Item[]): string {
+  const texts = messages.map(textOf).filter(Boolean);
+  return messages.some(({ phase }) => phase) ? [...new Set(texts)].join("\n\n") : texts.join("");
+}
+
+/** The model wants each of its messages back with its phase, also those that are no part of the answer. */
+function phasesOf(commentary: Item[], answers: Item[]): Record<string, unknown> {
+  const texts = commentary.map(textOf).filter(Boolean);
+  const phase = answers.at(-1)?.phase;
+  return { ...(texts.length > 0 && { commentary: texts }), ...(phase && { phase }) };
+}
+
 /** The provider stores nothing, so a reasoning item can go back only if it carries its own content. */
-function echoOf(thoughts: Item[], message: Item | undefined): Record<string, unknown> {
+function reasoningOf(thoughts: Item[]): Record<string, unknown> {
   const reasoning = thoughts
     .filter((item) => item.encrypted_content || item.content?.length)
     .map(({ type, id, summary, content, encrypted_content }) => ({
@@ -118,5 +151,5 @@ function echoOf(thoughts: Item[], message: Item | undefined): Record<string, unk
       summary: summary ?? [],
       ...(encrypted_content ? { encrypted_content } : { content }),
     }));
-  return { ...(reasoning.length > 0 && { reasoning }), ...(message?.phase && { phase: message.phase }) };
+  return reasoning.length > 0 ? { reasoning } : {};
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { costUsd, estimateTokens, type ModelPrices, type TokenUsage } from "#contracts";
 import type { Draft } from "./draft.ts";
+import { withoutThinking } from "./live-text.ts";
 
 /** About what providers charge for a large image. Its base64 would count as a hundred times that. */
 const IMAGE_TOKENS = 1500;
@@ -33,10 +34,12 @@ export function measureUsage(draft: Draft, requestBody: string, prices: ModelPri
     (told.prompt_tokens_details ?? told.input_tokens_details)?.cached_tokens ??
     told.prompt_cache_hit_tokens ??
     told.cached_tokens;
-  const reasoning = (told.completion_tokens_details ?? told.output_tokens_details)?.reasoning_tokens;
 
   const inputTokens = input || estimateRequest(requestBody);
   const outputTokens = output || estimateReply(draft);
+  const reasoning =
+    (told.completion_tokens_details ?? told.output_tokens_details)?.reasoning_tokens ||
+    (ranOutWhileReasoning(draft) ? outputTokens : 0);
   const usage: TokenUsage = {
     inputTokens,
     outputTokens,
@@ -45,6 +48,11 @@ export function measureUsage(draft: Draft, requestBody: string, prices: ModelPri
     ...((inputTokens !== input || outputTokens !== output) && { estimated: true }),
   };
   return prices ? { ...usage, costUsd: costUsd(prices, usage) } : usage;
+}
+
+/** A reply that reached its cap with nothing to show spent all of it on reasoning, whether or not that is reported. */
+function ranOutWhileReasoning({ finishReason = "", text, calls }: Draft): boolean {
+  return /length|max_/i.test(finishReason) && calls.length === 0 && !withoutThinking(text).trim();
 }
 
 function estimateRequest(body: string): number {

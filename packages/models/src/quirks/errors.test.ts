@@ -1,7 +1,26 @@
 import { expect, it } from "vitest";
 import { answers, DONE, errorOf, exchangeWith, finish, replyTo, streams, text } from "../provider.fixture.ts";
 
+const overAllowance = (message: string) => ({ error: { code: "rate_limit_exceeded", message } });
+const tooLong = (param: string) => ({ error: { code: "string_above_max_length", param } });
+const openRouter = (metadata: object) => ({ error: { code: 402, message: "No", metadata } });
+
 it.each([
+  ["rate_limit", 402, openRouter({ reason: "in_flight_budget_exhausted" })],
+  ["quota", 402, openRouter({ reason: "weight_exceeds_budget", limit_source: "openrouter_credits" })],
+  ["quota", 403, openRouter({ limit_source: "openrouter_workspace_budget" })],
+  ["quota", 429, { error: { code: "credit_balance_exhausted" } }],
+  ["quota", 429, { error: { code: "api_key_spend_limit_exceeded" } }],
+  ["content_filter", 400, { error: { code: "cyber_policy" } }],
+  ["content_filter", 403, { error: { code: "misalignment_policy_violation" } }],
+  ["context_length", 429, overAllowance("Too large on tokens per min (TPM): Limit 30000, Requested 45000.")],
+  ["rate_limit", 429, overAllowance("On tokens per min (TPM): Limit 30000, Used 25000, Requested 14000.")],
+  ["rate_limit", 429, overAllowance("On requests per min (RPM): Limit 3, Used 3, Requested 1.")],
+  ["invalid_request", 413, overAllowance("On output tokens per minute (OTPM): Limit 1000, Requested 8192")],
+  ["invalid_request", 400, tooLong("messages[2].tool_calls[0].id")],
+  ["invalid_request", 400, tooLong("input[4].call_id")],
+  ["context_length", 400, tooLong("input[5].output")],
+  ["invalid_request", 403, { error: { code: "model_not_found" } }],
   ["rate_limit", 429, { error: { code: "rate_limit_exceeded" } }],
   [
     "rate_limit",
@@ -38,6 +57,11 @@ it.each([
 });
 
 it.each([
+  ["content_filter", { error: { code: "bio_policy" } }],
+  ["content_filter", { type: "error", code: "cyber_policy" }],
+  ["invalid_request", { error: { code: "data_residency_mismatch" } }],
+  ["invalid_request", { error: { code: "image_too_large" } }],
+  ["context_length", overAllowance("On tokens per min (TPM): Limit 30,000, Requested 45,000.")],
   ["unavailable", { error: { code: 503, message: "Gone" } }],
   ["unavailable", { error: "the runner stopped" }],
   ["unavailable", "event: error\ndata: upstream reset\n\n"],
@@ -87,4 +111,11 @@ it("tells an error in one bounded line, and keeps the whole body", async () => {
 
   expect(errorOf(exchange).message).toMatch(/^The provider answered 500: \[2JDown x{1,600}…$/);
   expect(exchange.raw?.text).toBe(page);
+});
+
+it("names the setting when a model takes tools only on Responses", async () => {
+  const refusal = answers(400, {
+    error: { message: "Function tools are not supported. Use /v1/responses." },
+  });
+  expect(errorOf(await exchangeWith(refusal)).message).toContain("SURETY_MODEL_API=responses");
 });

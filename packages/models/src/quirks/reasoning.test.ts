@@ -1,14 +1,12 @@
 import { expect, it } from "vitest";
 import {
-  after,
-  bodyFor,
   DONE,
   delta,
   exchangeWith,
   finish,
+  nextBody,
   piece,
   replyOf,
-  replyTo,
   streams,
   text,
 } from "../provider.fixture.ts";
@@ -16,19 +14,20 @@ import {
 const lookup = { index: 0, id: "a", name: "lookup", json: "{}" };
 const signature = { extra_content: { google: { thought_signature: "c2lnbmVk" } } };
 const end = [finish("stop"), DONE];
+const exchangeOf = (...events: (object | string)[]) => exchangeWith(streams(...events));
 
 it.each(["reasoning_content", "reasoning"])(
   "sends %s back, and keeps it out of the answer",
   async (field) => {
-    const reply = await replyTo(
+    const exchange = await exchangeOf(
       delta({ [field]: "Look " }),
       delta({ [field]: "first." }),
       piece(lookup),
       ...end,
     );
 
-    expect(reply.text).toBe("");
-    expect(bodyFor({}, after(reply)).messages[2][field]).toBe("Look first.");
+    expect(replyOf(exchange).text).toBe("");
+    expect(nextBody(exchange).messages[2][field]).toBe("Look first.");
   },
 );
 
@@ -41,28 +40,28 @@ it("joins the pieces of a signed block of reasoning", async () => {
     { ...block, signature: "s" },
     sealed,
   ];
-  const reply = await replyTo(
+  const exchange = await exchangeOf(
     ...details.map((detail) => delta({ reasoning_details: [detail] })),
     piece(lookup),
     ...end,
   );
 
-  expect(bodyFor({}, after(reply)).messages[2].reasoning_details).toEqual([
+  expect(nextBody(exchange).messages[2].reasoning_details).toEqual([
     { ...block, text: "Look first.", signature: "s" },
     sealed,
   ]);
 });
 
 it("sends a thought signature back with its call, even one that came late", async () => {
-  const reply = await replyTo(piece(lookup), piece({ index: 0 }, signature), ...end);
-  expect(bodyFor({ dialect: "gemini" }, after(reply)).messages[2].tool_calls[0]).toMatchObject(signature);
+  const exchange = await exchangeOf(piece(lookup), piece({ index: 0 }, signature), ...end);
+  expect(nextBody(exchange, { dialect: "gemini" }).messages[2].tool_calls[0]).toMatchObject(signature);
 });
 
 it("keeps one model's fields from the model that takes over", async () => {
-  const history = after(await replyTo(delta({ reasoning_content: "Hm." }), piece(lookup, signature), ...end));
+  const exchange = await exchangeOf(delta({ reasoning_content: "Hm." }), piece(lookup, signature), ...end);
 
-  expect(JSON.stringify(bodyFor({ model: "other" }, history))).not.toMatch(/reasoning|signature/);
-  expect(JSON.stringify(bodyFor({ model: "other", dialect: "gemini" }, history))).toContain(
+  expect(JSON.stringify(nextBody(exchange, { model: "other" }))).not.toMatch(/reasoning|signature/);
+  expect(JSON.stringify(nextBody(exchange, { model: "other", dialect: "gemini" }))).toContain(
     "skip_thought_signature_validator",
   );
 });

@@ -1,38 +1,56 @@
+import { once } from "node:events";
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import https from "node:https";
 import type { OpenAI } from "openai";
 import type { Settings } from "../options.ts";
+import { proxyAgentFor } from "./proxy.ts";
 import type { Watchdog } from "./watchdog.ts";
 
+export type HttpRequest = { method: "get" | "post"; path: string; body?: string };
 export type HttpReply = { status: number; headers: IncomingHttpHeaders; body: IncomingMessage };
 
-/** Travels through the client, in its `fetchOptions`, from `post` to `sendOverHttp` and back. */
-type Errand = { watchdog: Watchdog; reply?: IncomingMessage; error?: Error };
+/**
+ * A provider's API. The `openai` client writes each request's URL and headers, and Node's HTTP client
+ * sends it. A Node stream in place of `fetch` saves 0.3 ms of about 0.8 a request.
+ */
+export class Endpoint {
+  readonly #settings: Settings;
+  /** Loaded on first use, because only the planner needs it. */
+  #client: Promise<OpenAI> | undefined;
 
-const PATHS = { chat: "/chat/completions", responses: "/responses" };
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
 
-/** The `openai` client addresses and signs each request. It loads on first use: only the planner needs it. */
-export function connect(settings: Settings) {
-  let client: Promise<OpenAI> | undefined;
-  const signsItself = Object.keys(settings.headers).some((name) => name.toLowerCase() === "authorization");
+  /** Resolves when the reply's headers have come, whatever its status. */
+  async send({ method, path, body }: HttpRequest, key: string, watchdog: Watchdog): Promise<HttpReply> {
+    const client = await (this.#client ??= createClient(this.#settings));
+    const { url, req } = await client.buildRequest({ method, path, headers: this.#headers(key) });
+    const agent = await proxyAgentFor(url);
+    if (watchdog.verdict) throw new Error(watchdog.verdict.message);
 
-  return async function post(body: string, key: string, watchdog: Watchdog): Promise<HttpReply> {
-    const errand: Errand = { watchdog };
-    const headers = {
-      "content-type": "application/json",
-      ...(!signsItself && { authorization: key ? `Bearer ${key}` : null }),
-    };
-    client ??= createClient(settings);
-    await (await client)
-      .post(PATHS[settings.api], { body, headers, fetchOptions: { errand } as object })
-      .asResponse()
-      .catch((error: unknown) => {
-        // The client rejects every status but 2xx. The caller classes those from the whole body.
-        if (!errand.reply) throw errand.error ?? error;
-      });
-    const reply = errand.reply as IncomingMessage;
+    const transport = url.startsWith("https:") ? https : http;
+    const request = transport.request(url, { method, agent, headers: Object.fromEntries(req.headers) });
+    // An error after the headers also ends the reply's body, whose reader reports it.
+    request.on("error", () => {});
+    request.end(body);
+    watchdog.onVerdict(() => request.destroy());
+    watchdog.requestSent();
+
+    const [reply] = (await watchdog.guard(once(request, "response"))) as [IncomingMessage];
     return { status: reply.statusCode ?? 0, headers: reply.headers, body: reply };
-  };
+  }
+
+  /** Null removes a header that the client would add. */
+  #headers(key: string): Record<string, string | null> {
+    const hasOwnAuthorization = Object.keys(this.#settings.headers).some((name) =>
+      /^authorization$/i.test(name),
+    );
+    return {
+      "content-type": "application/json",
+      ...(!hasOwnAuthorization && { authorization: key ? `Bearer ${key}` : null }),
+    };
+  }
 }
 
 /** The first of these headers that the reply has. */
@@ -40,42 +58,21 @@ export function header({ headers }: Pick<HttpReply, "headers">, ...names: string
   return names.map((name) => headers[name]?.toString()).find(Boolean);
 }
 
-async function createClient({ baseURL, headers, timeoutMs }: Settings): Promise<OpenAI> {
+async function createClient({ baseURL, headers, timeoutMs, usesOpenAIVariables }: Settings): Promise<OpenAI> {
   const { OpenAI } = await import("openai");
   return new OpenAI({
     baseURL: baseURL.origin + baseURL.pathname,
     defaultQuery: Object.fromEntries(baseURL.searchParams),
-    defaultHeaders: headers,
+    defaultHeaders: usesOpenAIVariables ? headers : { ...withoutVariableHeaders(), ...headers },
     // The client insists on a key here, but each request brings its own.
     apiKey: "set for each request",
-    maxRetries: 0,
     timeout: timeoutMs,
-    fetch: sendOverHttp as typeof fetch,
   });
 }
 
-/** Stands in for `fetch`, and leaves the body a Node stream. That saves 0.3 ms of about 0.8 a request. */
-function sendOverHttp(
-  url: string,
-  init: { headers: Headers; body: string; errand: Errand },
-): Promise<Response> {
-  const { errand } = init;
-  return new Promise((resolve, reject) => {
-    if (errand.watchdog.verdict) return reject(new Error(errand.watchdog.verdict.message));
-    const request = (url.startsWith("https:") ? https : http).request(url, {
-      method: "POST",
-      headers: Object.fromEntries(init.headers),
-    });
-    request.on("error", (error) => {
-      errand.error = error;
-      reject(error);
-    });
-    request.on("response", (reply) => {
-      errand.reply = reply;
-      resolve(new Response(null, { status: Math.min(reply.statusCode ?? 0, 599) }));
-    });
-    request.end(Buffer.from(init.body));
-    errand.watchdog.onVerdict(() => request.destroy());
-    errand.watchdog.requestSent();
-  });
+/** Removes the headers that the client takes from OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS. */
+function withoutVariableHeaders(): Record<string, null> {
+  const custom = process.env.OPENAI_CUSTOM_HEADERS?.match(/^[^:\n]+(?=:)/gm) ?? [];
+  const names = ["OpenAI-Organization", "OpenAI-Project", ...custom];
+  return Object.fromEntries(names.map((name) => [name.trim(), null]));
 }

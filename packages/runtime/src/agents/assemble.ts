@@ -78,8 +78,10 @@ function findModel(agentId: string, name: string, registry: Registry, pins?: Pin
   const named = registry.models.get(name);
   if (!pins) return named ?? missing(agentId, `the model "${name}"`);
   const pinned = pins.models[name];
+  const candidates = [named, ...registry.models.values()].filter((model) => model !== undefined);
   return (
-    [named, ...registry.models.values()].find((model) => model && model.id === pinned) ??
+    candidates.find(({ id }) => id === pinned) ??
+    candidates.find(({ replaces }) => replaces?.some((id) => id === pinned)) ??
     missing(agentId, `the model "${pinned}" (its "${name}")`)
   );
 }

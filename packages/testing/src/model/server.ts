@@ -8,11 +8,13 @@ import { faultIn } from "./history.ts";
 import { countTokens, render } from "./render.ts";
 import { type Api, readRequest, type ScriptedRequest } from "./request.ts";
 import { byStep, type Script } from "./script.ts";
-import { fail, type RawTurn, turnOf } from "./turns.ts";
+import { fail, type RawTurn, raw, turnOf } from "./turns.ts";
 
 export type ScriptedModelOptions = {
   /** A larger request is refused with `context_length_exceeded`. */
   contextWindow?: number;
+  /** The models on offer. They are listed at /models, and any other is refused. By default any name will do. */
+  models?: { id: string; shutdown_date?: string }[];
   /** By default a free one. */
   port?: number;
   /** False keeps `requests` empty, so that a long benchmark's memory stays flat. */
@@ -34,7 +36,7 @@ export async function startScriptedModel(
   script: Script,
   options: ScriptedModelOptions = {},
 ): Promise<ScriptedModel> {
-  const { contextWindow, port = 0, record = true } = options;
+  const { contextWindow, models, port = 0, record = true } = options;
   const respond = typeof script === "function" ? script : byStep(script);
   const requests: ScriptedRequest[] = [];
   const refusals: string[] = [];
@@ -47,11 +49,18 @@ export async function startScriptedModel(
 
   async function answer(incoming: IncomingMessage, serial: number): Promise<RawTurn> {
     const { method, url: path = "", headers } = incoming;
+    if (models && method === "GET" && /\/models(\?|$)/.test(path)) {
+      const list = JSON.stringify({ object: "list", data: models });
+      return raw([list], { headers: { "content-type": "application/json" } });
+    }
     const api = method === "POST" ? apiAt(path) : undefined;
     if (!api) return fail(404, { message: `The scripted model serves no ${method} ${path}.` });
     const request = readRequest({ api, path, headers, body: await text(incoming) });
     if (record) requests.push(request);
 
+    if (models && !models.some(({ id }) => id === request.model)) {
+      return fail(404, { code: "model_not_found", message: `The model "${request.model}" does not exist.` });
+    }
     const fault = faultIn(request.messages);
     if (fault) return refuse(`Invalid history: ${fault}.`);
     if (contextWindow !== undefined && countTokens(request) > contextWindow) {

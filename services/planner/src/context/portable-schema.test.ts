@@ -8,6 +8,7 @@ it("drops or restates, at any depth, the bounds that servers refuse, and keeps t
     maxLength: z.string().max(80),
     rows: z.array(z.object({ text: z.string().max(2_000), line: z.int().positive() })).max(5_000),
     share: z.number().gt(0).lt(1).nullable(),
+    headers: z.record(z.string(), z.string()),
   });
 
   expect(portableSchema(schemaForModel(input, "tool")).properties).toEqual({
@@ -21,5 +22,6 @@ it("drops or restates, at any depth, the bounds that servers refuse, and keeps t
       },
     },
     share: { anyOf: [{ type: "number", minimum: 0, maximum: 1 }, { type: "null" }] },
+    headers: { type: "object", additionalProperties: { type: "string" } },
   });
 });

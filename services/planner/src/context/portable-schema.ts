@@ -19,6 +19,8 @@ export function portableSchema(schema: JsonSchema): JsonSchema {
 
 function withPortableBounds(node: Record<string, unknown>): object {
   const entries = Object.entries(node).flatMap(([keyword, bound]) => {
+    // zod gives this to every record. All names are strings anyway, and Gemini refuses the keyword behind gateways too.
+    if (keyword === "propertyNames" && JSON.stringify(bound) === '{"type":"string"}') return [];
     if (typeof bound !== "number") return [[keyword, bound]];
     if (/^max(Length|Items)$/.test(keyword) && bound > LONGEST_SHOWN) return [];
     // zod gives these to every integer, and they tell a model nothing.

@@ -2,7 +2,10 @@ import type { Model, RequestPurpose } from "#contracts";
 import type { Stop, TaskState } from "#state";
 import type { Job } from "../job.ts";
 
-const DEFAULT_OUTPUT_TOKENS = 8_192;
+/** Many models that don't reason refuse a higher cap. */
+const PLAIN_OUTPUT_TOKENS = 8_192;
+/** A cap counts reasoning too, for which OpenAI advises at least 25,000. Models that reason take twice this. */
+const REASONING_OUTPUT_TOKENS = 32_000;
 
 export function modelFor({ run, agent, task }: Job, purpose: RequestPurpose): Model {
   const { fallbackModel, judgeModel } = agent.definition;
@@ -12,8 +15,18 @@ export function modelFor({ run, agent, task }: Job, purpose: RequestPurpose): Mo
 }
 
 /** The part of the window that is kept free for the reply. */
-export function outputRoom({ maxOutputTokens = DEFAULT_OUTPUT_TOKENS, contextWindow }: Model): number {
-  return Math.min(maxOutputTokens, Math.floor(contextWindow / 4));
+export function outputRoom({ maxOutputTokens, contextWindow, reasons }: Model): number {
+  const usual = reasons ? REASONING_OUTPUT_TOKENS : PLAIN_OUTPUT_TOKENS;
+  return Math.min(maxOutputTokens ?? usual, Math.floor(contextWindow / 4));
+}
+
+/** The cap on a reply under a budget. Reasoning that outgrows it is billed and leaves nothing, so then it doubles. */
+export function outputCap(model: Model, { spent, onFallback, corrections }: TaskState): number {
+  // On the fallback, the reasoning that was counted may be the other model's.
+  const reasons = model.reasons || (spent.reasoningTokens > 0 && !onFallback);
+  if (!reasons) return outputRoom(model);
+  const room = Math.min(REASONING_OUTPUT_TOKENS, Math.floor(model.contextWindow / 4));
+  return corrections > 0 ? 2 * room : room;
 }
 
 export function inputRoom(model: Model): number {

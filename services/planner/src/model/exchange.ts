@@ -76,7 +76,8 @@ export function recordExchange(
       return { events: [failed, ...correction], artifacts: body ? [raw] : [] };
     };
     if ("error" in exchange) return fail(exchange.error);
-    const reading = read(exchange.reply, run);
+    const isInterim = exchange.interim && exchange.reply.calls.length === 0;
+    const reading = isInterim ? askToGoOn(taskId, purpose) : read(exchange.reply, run);
     if ("error" in reading) return fail(reading.error);
 
     const { text, finish, echo } = exchange.reply;
@@ -94,6 +95,15 @@ export function recordExchange(
     };
     return { events: [event("model.responded", { ...reply, ...details }), ...events], artifacts: [raw] };
   };
+}
+
+/** A progress note is no answer. A step goes on from it, and a question that stands alone is asked again. */
+function askToGoOn(taskId: string, purpose: RequestPurpose): Reading {
+  if (purpose !== "step") {
+    return { error: { code: "incomplete", message: "The model reported progress, and gave no answer." } };
+  }
+  const note = "That was a note on your progress. Go on: call a tool, or give your final answer.";
+  return { events: [event("model.corrected", { taskId, fault: "empty", note })] };
 }
 
 function correct(taskId: string, { message }: ModelError): NewEvent {

@@ -1,10 +1,11 @@
 import { messageOf } from "#base";
 import { event, type ModelExchange } from "#contracts";
-import { encodeRequest } from "#models";
+import { encodeRequest, withOfferedModels } from "#models";
 import { type Decision, type Performance, sha256 } from "#runtime";
 import { available, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
 import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
+import { outputCap } from "./choice.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
 import { type Reservation, reserve } from "./reserve.ts";
@@ -54,12 +55,14 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
       const sentAt = runtime.clock.now();
       // Text that middleware may yet change must not reach a reader first.
       const deltas = purpose === "step" && !request.revise ? streamDeltas(job, number) : undefined;
-      const exchange = await model.send(body, { signal, onText: (text) => deltas?.add(text) });
+      let exchange = await model.send(body, { signal, onText: (text) => deltas?.add(text) });
       const latencyMs = runtime.clock.now() - sentAt;
       deltas?.flush();
       await permit.release(
         exchange.usage ? exchange.usage.inputTokens + exchange.usage.outputTokens : inputTokens,
       );
+      if ("error" in exchange)
+        exchange = { ...exchange, error: await withOfferedModels(model, exchange.error, signal) };
       await settle(
         recordExchange(job, request, { request: number, latencyMs }, await revised(request, exchange)),
       );
@@ -73,7 +76,7 @@ function reserveFor(job: Job, request: Request, tokens: number): Reservation | D
   const { run, task } = job;
   const { purpose, model, prompt } = request;
   const within = (budget: Parameters<typeof reserve>[0]) =>
-    reserve(budget, model, tokens, prompt.maxOutputTokens);
+    reserve(budget, model, tokens, { asked: prompt.maxOutputTokens, usual: outputCap(model, task) });
   const now = within(purpose === "judge" ? {} : available(run, task));
   if (typeof now !== "string") return now;
   const limit = within(unspent(run, task));

@@ -1,23 +1,25 @@
 import { type Budget, costUsd, type EventData, type Model } from "#contracts";
 import { type Limit, usedUp } from "#state";
-import { outputRoom } from "./choice.ts";
 
 /** With less room than this, a request could only be cut off. */
 const LEAST_OUTPUT_TOKENS = 32;
 
 export type Reservation = { maxOutputTokens?: number; reserved?: EventData<"model.requested">["reserved"] };
 
+/** For the reply: the cap that the prompt asks for, and the one that a budget sets where nothing else does. */
+type Caps = { asked?: number; usual: number };
+
 /** The most that the request may spend, held to it by a cap on its reply. Or else the limit that is too low. */
 export function reserve(
   budget: Budget,
   model: Model,
   inputTokens: number,
-  asked?: number,
+  { asked, usual }: Caps,
 ): Reservation | Limit {
   if (usedUp(budget, ["maxModelCalls"])) return "maxModelCalls";
   const { maxTokens = Infinity, maxCostUsd = Infinity } = budget;
   const isCapped = maxTokens < Infinity || maxCostUsd < Infinity;
-  const wanted = asked ?? model.maxOutputTokens ?? (isCapped ? outputRoom(model) : undefined);
+  const wanted = asked ?? model.maxOutputTokens ?? (isCapped ? usual : undefined);
   if (wanted === undefined) return {};
   // Some servers refuse a cap that reaches past the window.
   const fitting = Math.min(wanted, Math.max(LEAST_OUTPUT_TOKENS, model.contextWindow - inputTokens));
