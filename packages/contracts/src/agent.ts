@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseUserData } from "#base";
 import { Budget } from "./budget.ts";
-import { SuccessContract } from "./contract.ts";
+import { StandingContract } from "./contract.ts";
 import type { Middleware, Retriever, Skill } from "./middleware.ts";
 import type { Model } from "./model.ts";
 import { Id, JsonSchema, Label, Sha256, Version } from "./names.ts";
@@ -87,7 +87,7 @@ export const AgentDefinition = z.strictObject({
   policy: z.array(PolicyRule).optional(),
   approvalTimeoutMs: z.int().positive().optional(),
   budget: Budget.optional(),
-  contract: SuccessContract.omit({ allowTestChanges: true }).optional(),
+  contract: StandingContract.optional(),
   /** Existing tests and test configuration must not change. */
   protectTests: z.boolean().optional(),
   /** A model adds clauses to the contract before the work starts. */

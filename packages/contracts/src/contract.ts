@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { ArtifactRef } from "./artifact.ts";
+import { omittable } from "./formats.ts";
 import { Id, JsonSchema, Sha256 } from "./names.ts";
 
 const Text = z.string().trim().min(1).max(10_000);
@@ -16,7 +18,13 @@ export const Globs = z.array(FolderPath).max(200);
 
 export const Check = z.discriminatedUnion("kind", [
   /** Passes on exit code 0. */
-  z.strictObject({ kind: z.literal("command"), run: Text, timeoutMs: z.int().positive().optional() }),
+  z.strictObject({
+    kind: z.literal("command"),
+    run: Text,
+    timeoutMs: z.int().positive().optional(),
+    /** Tests that need not pass, by a part of their name or file. It counts where the runner is read. */
+    excused: z.array(Text).max(1000).optional(),
+  }),
   z.strictObject({
     kind: z.literal("file"),
     path: FolderPath,
@@ -79,6 +87,20 @@ export const Acceptance = z
   .max(100)
   .superRefine(withUniqueIds);
 
+const FilePath = FolderPath.refine(
+  (path) => path.split("/").every((name) => !["", ".", ".git"].includes(name)),
+  "give a file's plain path, such as tests/hidden.test.js",
+);
+
+/** A file that exists only while the checks run. A run holds its content as an artifact. */
+export const HeldOutFile = z.strictObject({ path: FilePath, artifact: ArtifactRef });
+export type HeldOutFile = z.infer<typeof HeldOutFile>;
+
+const HeldOut = z
+  .array(z.union([z.strictObject({ path: FilePath, content: z.string() }), HeldOutFile]))
+  .max(1000)
+  .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, "give each path once");
+
 export const SuccessContract = z.strictObject({
   goal: Text.optional(),
   nonGoals: z.array(Text).max(100).optional(),
@@ -92,13 +114,17 @@ export const SuccessContract = z.strictObject({
   protect: Globs.optional(),
   /** The caller's way to lift an agent's `protectTests`. */
   allowTestChanges: z.boolean().optional(),
+  heldOut: HeldOut.optional(),
 });
 export type SuccessContract = z.infer<typeof SuccessContract>;
+
+/** What an agent or a repository may ask of every run. The rest is the caller's alone. */
+export const StandingContract = SuccessContract.omit({ allowTestChanges: true, heldOut: true });
 
 export const RULES_FILE = "surety.contract.yaml";
 
 /** The content of a repository's rules file. Each gate is a command that its CI runs. */
-export const RepositoryRules = SuccessContract.omit({ allowTestChanges: true }).extend({
+export const RepositoryRules = StandingContract.extend({
   gates: z
     .array(z.union([Text, z.strictObject({ id: Id, run: Text })]))
     .max(100)
@@ -127,5 +153,7 @@ export const Guard = z.strictObject({
   kind: z.enum(["writeScope", "protect", "protectExisting"]),
   source: ClauseSource,
   globs: z.array(z.string()),
+  /** Marks the guards of `protectTests`, and turns on the layers of the proof. Format 1 has none of them. */
+  cleanRoom: omittable(z.literal(true)),
 });
 export type Guard = z.infer<typeof Guard>;

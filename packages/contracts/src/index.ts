@@ -15,6 +15,7 @@ export * from "./middleware.ts";
 export * from "./model.ts";
 export * from "./names.ts";
 export * from "./plan.ts";
+export * from "./proof.ts";
 export * from "./result.ts";
 export * from "./runtime-tools.ts";
 export * from "./tool.ts";

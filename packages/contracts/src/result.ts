@@ -3,7 +3,9 @@ import { ArtifactRef, Evidence, MessageBlock } from "./artifact.ts";
 import { UsageSummary } from "./budget.ts";
 import { ClauseSource } from "./contract.ts";
 import { ForkOrigin } from "./fork.ts";
+import { omittable } from "./formats.ts";
 import { AgentRef } from "./names.ts";
+import { Proof, Unchanged } from "./proof.ts";
 
 export const StopReason = z.enum([
   "validated",
@@ -68,6 +70,8 @@ export const RunResult = z.strictObject({
   deliverables: z.array(ArtifactRef),
   patch: Patch.optional(),
   validation: z.array(ValidationResult),
+  proof: omittable(Proof),
+  unchanged: omittable(Unchanged),
   unresolved: z.array(UnresolvedItem),
   usage: UsageSummary,
   traceRef: z.string(),

@@ -4,6 +4,7 @@ import {
   type ClauseSource,
   event,
   type Guard,
+  type HeldOutFile,
   type NewEvent,
   type SourcedClause,
   type SuccessContract,
@@ -71,16 +72,18 @@ export function extendContract(
 }
 
 export function addsAnything({ data }: NewEvent<"contract.extended">): boolean {
-  return data.goal !== undefined || data.clauses.length > 0 || data.guards.length > 0;
+  return data.goal !== undefined || data.clauses.length > 0 || data.guards.length > 0 || !!data.heldOut;
 }
 
 /** The part of the contract that is known when a run is accepted: its caller's and its agent's. */
 export function openingContract(
   { definition }: Agent,
   caller: SuccessContract = {},
+  heldOut: HeldOutFile[] = [],
 ): NewEvent<"contract.extended">[] {
   const guards = definition.protectTests && !caller.allowTestChanges ? TEST_GUARDS : [];
-  const first = extendContract([], "caller", caller);
+  const own = extendContract([], "caller", caller);
+  const first = heldOut.length > 0 ? event("contract.extended", { ...own.data, heldOut }) : own;
   return [first, extendContract(first.data.clauses, "agent", definition.contract ?? {}, guards)].filter(
     addsAnything,
   );

@@ -32,6 +32,8 @@ function refsIn({ type, data }: NewEvent): (ArtifactRef | undefined)[] {
       return [...artifactsOf(data.request), ...(data.attachments ?? [])];
     case "run.forked":
       return [data.patch];
+    case "contract.extended":
+      return (data.heldOut ?? []).map(({ artifact }) => artifact);
     case "message.received":
       return artifactsOf(data.message);
     case "model.responded":

@@ -5,6 +5,7 @@ import type {
   Effect,
   EventData,
   Guard,
+  HeldOutFile,
   Lock,
   ModelError,
   RequestPurpose,
@@ -32,7 +33,13 @@ export type RunState = RunKey & {
   lastEventId: string;
   acceptedAt: number;
   input: EventData<"run.accepted">;
-  contract: { goal?: string; clauses: SourcedClause[]; guards: Guard[]; sources: ClauseSource[] };
+  contract: {
+    goal?: string;
+    clauses: SourcedClause[];
+    guards: Guard[];
+    sources: ClauseSource[];
+    heldOut?: HeldOutFile[];
+  };
   /** Absent for a run that can't touch a folder. */
   survey?: Survey;
   route?: EventData<"route.decided">;

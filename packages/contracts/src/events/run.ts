@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ArtifactRef, MessageBlock } from "../artifact.ts";
 import { Budget, UsageSummary } from "../budget.ts";
-import { ClauseSource, Guard, SourcedClause } from "../contract.ts";
+import { ClauseSource, Guard, HeldOutFile, SourcedClause } from "../contract.ts";
 import { ForkOrigin, ForkTools } from "../fork.ts";
 import { Source } from "../input.ts";
 import { AgentRef, Sha256 } from "../names.ts";
@@ -71,6 +71,7 @@ export const runEvents = {
     goal: z.string().optional(),
     clauses: z.array(SourcedClause),
     guards: z.array(Guard),
+    heldOut: z.array(HeldOutFile).optional(),
   }),
   "message.received": z.strictObject({
     message: z.array(MessageBlock),

@@ -49,13 +49,14 @@ export const runReducers = {
 
   "run.forked": forked,
 
-  "contract.extended": (run, { source, goal, clauses, guards }) => ({
+  "contract.extended": (run, { source, goal, clauses, guards, heldOut = run.contract.heldOut }) => ({
     ...run,
     contract: {
       goal: run.contract.goal ?? goal,
       clauses: [...run.contract.clauses, ...clauses],
       guards: [...run.contract.guards, ...guards],
       sources: [...run.contract.sources, source],
+      ...(heldOut && { heldOut }),
     },
   }),
 

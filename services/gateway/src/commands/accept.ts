@@ -1,17 +1,19 @@
 import { canonicalJson, SuretyError } from "#base";
 import {
   type Agent,
+  type Artifact,
   type ArtifactRef,
   artifactsOf,
   blocksOf,
   deadlineMs,
   type EventData,
   event,
+  type HeldOutFile,
   type Identity,
   type NewEvent,
   type RunInput,
 } from "#contracts";
-import { type Runtime, sha256 } from "#runtime";
+import { type Runtime, sha256, textArtifact } from "#runtime";
 import {
   budgetFor,
   checkCostCap,
@@ -38,13 +40,16 @@ export async function accept(
   try {
     const agent = await agentFor(runtime, settings, input);
     checkAgainst(agent, settings, input);
+    const heldOut = heldOutOf(input);
     await checkArtifacts(runtime, workspaceId, [
+      ...heldOut.uploaded,
       ...artifactsOf(blocksOf(input.request)),
       ...(input.attachments ?? []),
     ]);
     const result = await runtime.runs.start(
       { workspaceId, runId },
-      openingEvents(agent, input, { userId: identity.userId, inputHash, traceparent }),
+      openingEvents(agent, input, heldOut.files, { userId: identity.userId, inputHash, traceparent }),
+      heldOut.inline,
     );
     if (result === "committed") return "accepted";
     refusal =
@@ -125,9 +130,26 @@ export async function checkArtifacts(
   }
 }
 
+/** Content that came with the input becomes an artifact, so that no state or message carries it. */
+function heldOutOf({ contract }: RunInput) {
+  const inline: Artifact[] = [];
+  const uploaded: ArtifactRef[] = [];
+  const files = (contract?.heldOut ?? []).map((file): HeldOutFile => {
+    if ("artifact" in file) {
+      uploaded.push(file.artifact);
+      return file;
+    }
+    const artifact = textArtifact(file.content);
+    inline.push(artifact);
+    return { path: file.path, artifact: artifact.ref };
+  });
+  return { files, inline, uploaded };
+}
+
 function openingEvents(
   agent: Agent,
   input: RunInput,
+  heldOut: HeldOutFile[],
   origin: Pick<EventData<"run.accepted">, "userId" | "inputHash" | "traceparent">,
 ): NewEvent[] {
   const { attachments, conversationId, locale, source, deadline } = input;
@@ -144,7 +166,7 @@ function openingEvents(
       budget: budgetFor(agent, input.budget),
       workflow: input.plan?.tasks,
     }),
-    ...openingContract(agent, input.contract),
+    ...openingContract(agent, input.contract, heldOut),
     ...(conversationId ? [event("lock.requested", conversationLock(conversationId))] : []),
   ];
 }
