@@ -18,7 +18,10 @@ export function firstRelease(): string {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, "node_modules/@surety"), { recursive: true });
   const paths = ["bin", "packages", "services", "package.json", "tsconfig.json"];
-  const archive = execFileSync("git", ["archive", FIRST_RELEASE, ...paths], { cwd: ROOT, maxBuffer: 2 ** 28 });
+  const archive = execFileSync("git", ["archive", FIRST_RELEASE, ...paths], {
+    cwd: ROOT,
+    maxBuffer: 2 ** 28,
+  });
   execFileSync("tar", ["-x"], { cwd: folder, input: archive });
   for (const group of ["packages", "services"]) {
     for (const name of readdirSync(join(folder, group)))

@@ -1,6 +1,5 @@
-export type * from "#base";
 export { SuretyError } from "#base";
-export type * from "#contracts";
+export type * from "#contracts/public";
 export { type Client, type ClientOptions, createClient, createViewer, type Viewer } from "./client.ts";
 export { GatewayError } from "./errors.ts";
 export type { FollowOptions } from "./follow.ts";

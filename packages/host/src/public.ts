@@ -1,8 +1,6 @@
 /* The entry point `surety`. */
 export { z } from "zod";
-export type * from "#base";
 export { SuretyError } from "#base";
-export type * from "#contracts";
 export {
   AgentLoadError,
   AgentVersionError,
@@ -16,6 +14,7 @@ export {
   toolOutput,
   UnknownAgentError,
 } from "#contracts";
+export type * from "#contracts/public";
 export { DEFAULT_MODEL, type OpenAIOptions, openai } from "#models";
 export { type AgentParts, createAgent } from "./agent.ts";
 export { createRunner, type FinishedRun, type Runner, type RunnerOptions } from "./runner/runner.ts";

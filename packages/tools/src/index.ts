@@ -1,3 +1,8 @@
+export {
+  /** @deprecated */ type Place,
+  /** @deprecated */ readInFolder,
+  /** @deprecated */ resolveInFolder,
+} from "#folders";
 export { type BrowserOptions, browser } from "./browser/index.ts";
 export { files } from "./files/index.ts";
 export { type McpOptions, mcp } from "./mcp/index.ts";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, sep } from "node:path";
 import { createJiti } from "jiti";
 import { brief, isRecord, messageOf, SuretyError } from "#base";
-import * as contracts from "#contracts";
+import * as contracts from "#contracts/public";
 import * as tools from "#tools";
 import * as surety from "../public.ts";
 

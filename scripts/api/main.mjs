@@ -1,0 +1,66 @@
+// Writes what each entry point exports to api/. With --check it only compares, and fails on a difference.
+import { readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createPatch } from "diff";
+import { API } from "typescript/sync";
+import { reporter } from "./report.mjs";
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
+
+const entries = Object.entries(readJson("package.json").exports)
+  .filter(([, file]) => file.endsWith(".js"))
+  .map(([path, file]) => ({
+    name: `surety${path.slice(1)}`,
+    types: resolve(file.replace(/\.js$/, ".d.ts")),
+  }));
+
+const api = new API({ cwd: process.cwd() });
+const options = { module: "nodenext", strict: true, types: ["node"] };
+const rootFiles = entries.map(({ types }) => types);
+const [{ checker, program }] = api.createSnapshot({ createPrograms: [{ rootFiles, options }] }).getProjects();
+for (const entry of entries) {
+  entry.symbols = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry.types)));
+  entry.values = Object.keys(await import(entry.name));
+}
+
+const contracts = entries.find(({ name }) => name === "surety/contracts");
+const describe = reporter(
+  checker,
+  entries.flatMap(({ symbols }) => symbols),
+);
+
+/** What an entry point passes on from the contracts is spelled out in their report alone. */
+function reportOf(entry) {
+  const passesOn = (symbol) => entry !== contracts && contracts.symbols.includes(symbol);
+  const own = entry.symbols.filter((symbol) => !passesOn(symbol)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const passedOn = entry.symbols.length - own.length;
+  const heading = `${entry.name}, written by \`npm run api\`.`;
+  const also = passedOn > 0 ? " It also has the names of surety/contracts, as types only." : "";
+  return `${[heading + also, ...own.map(describe)].join("\n\n")}\n`;
+}
+
+function fail(message) {
+  console.error(message);
+  process.exitCode = 1;
+}
+
+const released = readJson("test/frozen/format-1/exports.json");
+for (const entry of entries) {
+  const { values = [], types = [] } = released[entry.name] ?? {};
+  const lost = [
+    ...values.filter((name) => !entry.values.includes(name)),
+    ...[...values, ...types].filter((name) => !entry.symbols.some((symbol) => symbol.name === name)),
+  ];
+  for (const name of new Set(lost)) fail(`${entry.name} was released with ${name}. Export it again.`);
+
+  const file = `api/${entry.name.split("/").at(-1)}.txt`;
+  const report = reportOf(entry);
+  if (!process.argv.includes("--check")) writeFileSync(file, report);
+  else if (readFileSync(file, "utf8") !== report) {
+    const patch = createPatch(file, readFileSync(file, "utf8"), report);
+    fail(`${patch}\n${entry.name} has changed. If that is meant, run \`npm run api\` and commit ${file}.`);
+  }
+}
+api.close();
