@@ -51,6 +51,10 @@ function declareStarting(program: Command): void {
     .option("--dir <folder>", "where to write it", ".")
     .action(async (flags) => (await import("./commands/init.ts")).init(flags));
 
+  withClientFlags(program.command("doctor"))
+    .description("check the config, each model, the sandbox, Postgres and NATS")
+    .action(async (flags) => (await import("./doctor/command.ts")).doctor(flags));
+
   withClientFlags(program.command("run <request>"))
     .description("submit a run and follow it, on a local stack of its own if none is up")
     .option("--check <command>", "a command that must exit with 0 (repeatable)", repeatedCommand)

@@ -1,2 +1,2 @@
 export type { NatsOptions } from "./connection.ts";
-export { connectNats, type Nats } from "./nats.ts";
+export { connectNats, type Nats, pingNats } from "./nats.ts";

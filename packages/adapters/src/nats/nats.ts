@@ -1,3 +1,4 @@
+import type { NatsConnection } from "nats";
 import { SuretyError } from "#base";
 import type { PublicSubjects } from "#runtime";
 import { type NatsBus, natsBus } from "./bus.ts";
@@ -15,9 +16,7 @@ export interface Nats extends NatsBus, PublicSubjects {
 export async function connectNats(options: NatsOptions): Promise<Nats> {
   const connection = await dial(options);
   try {
-    if (!connection.info?.jetstream) {
-      throw new SuretyError("nats_refused", "This NATS server has no JetStream. Start it with --jetstream.");
-    }
+    requireJetStream(connection);
     const manager = await connection.jetstreamManager({ checkAPI: false, timeout: API_TIMEOUT_MS });
     const link = new Link(connection, manager, options);
     await link.ensureStreams(options.signal);
@@ -30,5 +29,21 @@ export async function connectNats(options: NatsOptions): Promise<Nats> {
   } catch (error) {
     await connection.close();
     throw error;
+  }
+}
+
+/** Tries once, and creates nothing. Rejects with the remedy if Surety could not use the server. */
+export async function pingNats(options: NatsOptions): Promise<void> {
+  const connection = await dial({ ...options, signal: AbortSignal.abort() });
+  try {
+    requireJetStream(connection);
+  } finally {
+    await connection.close();
+  }
+}
+
+function requireJetStream({ info }: NatsConnection): void {
+  if (!info?.jetstream) {
+    throw new SuretyError("nats_refused", "This NATS server has no JetStream. Start it with --jetstream.");
   }
 }
