@@ -3,17 +3,16 @@ import { Backlog } from "./backlog.ts";
 import type { Environment } from "./environment.ts";
 import { waitingTopic } from "./signals.ts";
 
-/** A workspace counts as a rival for this long after the last sign of its work. */
-const RIVAL_MS = 10_000;
-const REVIEW_MS = 500;
+/** A workspace counts as active for this long after the last sign of its work. */
+const ACTIVE_MS = 10_000;
+const REBALANCE_MS = 500;
 
 /**
- * Consumes a mailbox so that workspaces share the slots evenly, however long one's backlog is.
+ * Consumes a mailbox so that workspaces share the slots evenly, however long one's queue is.
  *
- * A mailbox is first come, first served, and that is all there is to it until every slot is taken while two
- * workspaces have work. Only then does a watcher read ahead, and each slot that comes free goes to the waiting
- * workspace that holds the fewest. What was read ahead is a note of due work and no claim: a crash loses
- * nothing that the sweep doesn't post again.
+ * A mailbox is first come, first served until it is contended: every slot is taken, and several workspaces are
+ * active. Then a second consumer reads ahead into a backlog, and each slot that comes free goes to the workspace
+ * that holds the fewest. A crash loses the backlog, which does no harm: the sweep posts that work again.
  */
 export function consumeFairly(
   { bus, clock }: Pick<Environment, "bus" | "clock">,
@@ -23,91 +22,79 @@ export function consumeFairly(
 ): Subscription {
   const backlog = new Backlog();
   const running = new Set<Message>();
-  const seenAt = new Map<string, number>();
-  const consumers = new Set<Subscription>();
-  let watcher: Subscription | undefined;
-  let callOffReview: (() => void) | undefined;
+  const lastSeenAt = new Map<string, number>();
+  let readAhead: Subscription | undefined;
+  let cancelRebalance: (() => void) | undefined;
   let isStopping = false;
 
-  /** From the workspace that holds the fewest slots, or with -1, the most. */
-  function take(order: 1 | -1): Message | undefined {
-    if (backlog.workspaces.length === 0) return undefined;
-    const held = new Map<string, number>();
-    for (const { workspaceId } of running) held.set(workspaceId, (held.get(workspaceId) ?? 0) + 1);
-    return backlog.take((workspaceId) => order * (held.get(workspaceId) ?? 0));
+  const isFull = () => running.size >= slots;
+  const slotsOf = (workspaceId: string) =>
+    [...running].filter((one) => one.workspaceId === workspaceId).length;
+
+  function isContended(): boolean {
+    if (!isFull()) return false;
+    for (const [workspaceId, at] of lastSeenAt)
+      if (clock.now() - at > ACTIVE_MS) lastSeenAt.delete(workspaceId);
+    const atWork = Array.from(running, ({ workspaceId }) => workspaceId);
+    return new Set([...lastSeenAt.keys(), ...backlog.workspaces, ...atWork]).size > 1;
   }
 
-  /** A handler keeps its slot for the backlog, until its consumer is stopped. */
-  function consume(capacity: number): Subscription {
-    let isStopped = false;
-    const subscription = bus.consume(mailbox, capacity, async (message) => {
-      if (running.size >= slots) {
-        backlog.add(message);
-        return notice(message.workspaceId);
-      }
-      for (let next: Message | undefined = message; next; next = isStopped ? undefined : take(1))
-        await run(next);
-    });
-    const consumer = {
-      async stop() {
-        isStopped = true;
-        await subscription.stop();
-        consumers.delete(consumer);
-      },
-    };
-    consumers.add(consumer);
-    return consumer;
+  /** Handles the message, and then keeps its slot for as long as there is a backlog. */
+  async function fillSlot(first: Message): Promise<void> {
+    for (let next: Message | undefined = first; next; next = backlog.take(slotsOf)) await run(next);
   }
 
   async function run(message: Message): Promise<void> {
     running.add(message);
-    notice(message.workspaceId);
+    markActive(message.workspaceId);
     await handle(message).finally(() => running.delete(message));
   }
 
-  function hasRivals(): boolean {
-    for (const [workspaceId, at] of seenAt) if (clock.now() - at > RIVAL_MS) seenAt.delete(workspaceId);
-    return (
-      new Set([
-        ...seenAt.keys(),
-        ...backlog.workspaces,
-        ...Array.from(running, (message) => message.workspaceId),
-      ]).size > 1
-    );
+  /** Reading ahead may have ended, or a slot come free, while the message was on its way. */
+  async function addToBacklog(message: Message): Promise<void> {
+    if (!readAhead || !isFull()) return bus.post(mailbox, message);
+    backlog.add(message);
+    markActive(message.workspaceId);
   }
 
-  function notice(workspaceId: string): void {
-    seenAt.set(workspaceId, clock.now());
-    if (isStopping || running.size < slots) return;
-    if (!watcher && hasRivals()) watcher = consume(1);
-    callOffReview ??= clock.after(REVIEW_MS, review);
+  function markActive(workspaceId: string): void {
+    lastSeenAt.set(workspaceId, clock.now());
+    if (isStopping || readAhead || !isContended()) return;
+    readAhead = bus.consume(mailbox, 1, addToBacklog);
+    cancelRebalance = clock.after(REBALANCE_MS, rebalance);
   }
 
-  /** Another instance may have room by now, so some of what waits here goes back. Without rivals, all of it. */
-  function review(): void {
-    const isContended = running.size >= slots && hasRivals();
-    callOffReview = isContended ? clock.after(REVIEW_MS, review) : undefined;
-    if (isContended) return giveBack(slots);
-    void watcher?.stop();
-    watcher = undefined;
+  /** Another instance may have free slots by now, so a part of the backlog goes back to the mailbox. */
+  function rebalance(): void {
+    if (!isContended()) return void stopReadingAhead();
+    giveBack(slots);
+    cancelRebalance = clock.after(REBALANCE_MS, rebalance);
+  }
+
+  function stopReadingAhead(): Promise<void> | undefined {
+    const stopped = readAhead?.stop();
+    readAhead = undefined;
+    cancelRebalance?.();
     giveBack(Infinity);
+    return stopped;
   }
 
+  /** Begins with the workspace that holds the most slots, whose messages would wait longest here. */
   function giveBack(most: number): void {
-    for (let count = 0, message; count < most && (message = take(-1)); count++) bus.post(mailbox, message);
+    for (let count = 0; count < most; count++) {
+      const message = backlog.take((workspaceId) => -slotsOf(workspaceId));
+      if (!message) return;
+      bus.post(mailbox, message);
+    }
   }
 
-  consume(slots);
-  const stopListening = bus.listen(waitingTopic(mailbox), (workspaceId) => notice(String(workspaceId)));
+  const consumer = bus.consume(mailbox, slots, fillSlot);
+  const stopListening = bus.listen(waitingTopic(mailbox), (workspaceId) => markActive(String(workspaceId)));
   return {
     async stop() {
       isStopping = true;
       stopListening();
-      callOffReview?.();
-      const stopped = Promise.all(Array.from(consumers, (consumer) => consumer.stop()));
-      giveBack(Infinity);
-      await stopped;
-      giveBack(Infinity);
+      await Promise.all([consumer.stop(), stopReadingAhead()]);
     },
   };
 }
