@@ -42,6 +42,25 @@ it("decides again on the newer state after a conflict, and gives back what the f
   expect(undo).toHaveBeenCalledOnce();
 });
 
+it("gives up on a run that conflicts without end, but never on a result", async () => {
+  const { log, runs, speakers } = await setUp();
+  let conflicts = 50;
+  const { commit } = log;
+  vi.spyOn(log, "commit").mockImplementation(async (one) => (conflicts-- > 0 ? "conflict" : commit(one)));
+  await expect(runs.change(KEY, () => said("ada"))).rejects.toThrow("changes too fast");
+  conflicts = 35;
+  await runs.settle(await runs.load(KEY), () => said("result"));
+  expect(await speakers()).toEqual(["result"]);
+});
+
+it("gives back what a decision took when its commit throws", async () => {
+  const { log, runs } = await setUp();
+  const undo = vi.fn(async () => {});
+  vi.spyOn(log, "commit").mockRejectedValue(new Error("A bug."));
+  await expect(runs.change(KEY, () => ({ ...said("ada"), undo }))).rejects.toThrow("A bug.");
+  expect(undo).toHaveBeenCalledOnce();
+});
+
 it.each([
   ["was stored", (commit) => commit(), ["after 1"]],
   ["was not", async () => {}, ["after 1"]],

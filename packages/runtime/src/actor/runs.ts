@@ -2,13 +2,25 @@ import { SuretyError } from "#base";
 import { type Artifact, type NewEvent, type RunEvent, type RunKey, upcast } from "#contracts";
 import { fold, headOf, place, type RunState } from "#state";
 import { WriteGate } from "../formats/gate.ts";
-import { type Commit, type CommitResult, keyOf, type Message, nameOf } from "../ports/index.ts";
+import {
+  type Commit,
+  type CommitResult,
+  keyOf,
+  type Message,
+  nameOf,
+  sleep,
+  UnavailableError,
+} from "../ports/index.ts";
 import { announce, followUp, type Written } from "./announce.ts";
 import { RunCache } from "./cache.ts";
 import type { Decide, Decision } from "./decision.ts";
 import type { Environment } from "./environment.ts";
 import { progressSignals } from "./progress.ts";
 import { retryOutages } from "./retry.ts";
+
+/** Conflicts in a row. After the quick retries, each waits a millisecond longer than the last. */
+const QUICK_RETRIES = 3;
+const MAX_CONFLICTS = 32;
 
 export type Change = { run: RunState; decision: Decision };
 
@@ -56,13 +68,14 @@ export class Runs {
     });
   }
 
-  /** For the result of what was claimed in the state `claimed`. */
+  /** For the result of what was claimed in the state `claimed`. A result is never dropped for a busy run. */
   settle(claimed: RunState, decide: Decide): Promise<Change> {
     const find = async () => {
       const cached = this.#cache.peek(claimed);
       return cached && cached.seq >= claimed.seq ? cached : this.#cache.load(claimed);
     };
-    return this.#change(claimed, decide, { find, cause: () => claimed.lastEventId });
+    const cause = () => claimed.lastEventId;
+    return retryOutages(this.#env, () => this.#change(claimed, decide, { find, cause }));
   }
 
   #change(
@@ -71,15 +84,24 @@ export class Runs {
     how: { find: () => Promise<RunState | undefined>; cause(run: RunState): string | null; work?: string },
   ): Promise<Change> {
     return this.#inTurn(nameOf(key), async () => {
+      let conflicts = 0;
       for (let run = await retryOutages(this.#env, how.find); run; run = await this.load(key)) {
         const decision = await decide(run);
         if (decision.events.length === 0) return { run, decision };
         const spent = decision.retryInMs === undefined ? how.work : undefined;
-        const { result, after } = await this.#commit(run, decision, how.cause(run), spent);
+        const { result, after } = await this.#commit(run, decision, how.cause(run), spent).catch(
+          async (error: unknown) => {
+            await decision.undo?.();
+            throw error;
+          },
+        );
         if (result === "committed") return { run: after, decision };
         await decision.undo?.();
         if (result !== "conflict")
           throw new SuretyError(result, `Run ${key.runId} can't start a child that is ${result}.`);
+        if (++conflicts === MAX_CONFLICTS)
+          throw new UnavailableError(`Run ${key.runId} changes too fast to be written to. Try again.`);
+        if (conflicts > QUICK_RETRIES) await sleep(this.#env.clock, conflicts);
       }
       throw new SuretyError("unknown_run", `There is no run "${key.runId}" in this workspace. Check the id.`);
     });
