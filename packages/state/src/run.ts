@@ -32,6 +32,7 @@ export type RunState = RunKey & {
   firstEventId: string;
   lastEventId: string;
   acceptedAt: number;
+  lastEventAt: number;
   input: EventData<"run.accepted">;
   contract: {
     goal?: string;
@@ -58,6 +59,8 @@ export type RunState = RunKey & {
   /** Snapshots of the folder around each earlier round. */
   byChecks: { before: string; after: string }[];
   unknown: UnknownEffect[];
+  /** Tools that are suspected of ending their executor's process. */
+  suspects?: string[];
   /** A child ended with an unknown effect, which may have been resolved since. */
   unknownInChildren: boolean;
   memories: { callId: string; text: string }[];
@@ -177,6 +180,8 @@ export type Call = EventData<"tool.requested"> & {
   };
   /** That attempt gave no result. */
   lost?: Pick<EventData<"attempt.expired">, "reason" | "detail"> & { failedReconciles: number };
+  /** How many of its attempts ended because their worker fell silent, and when the last one did. */
+  crashes?: { count: number; at: number };
   /** Reconciling has proved that it took no effect. */
   notDone?: boolean;
   retryAt?: number;

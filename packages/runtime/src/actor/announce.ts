@@ -14,10 +14,12 @@ export type Written = {
 const INTERRUPTING: EventType[] = ["run.stopping", "task.stopping", "attempt.expired"];
 const SNAPSHOT_EVERY = 200;
 const MAX_TASKS_IN_MESSAGE = 8;
+const REPOST_MS = 2_000;
 
 /**
  * Posts the work that a commit made due. Work that was due before has its message already, unless that is
- * the message just `spent` on this commit.
+ * the message just `spent` on this commit. That message may have been lost, and the sweep sees only runs that
+ * stand still, so a run's first commit in each period of `REPOST_MS` posts all that is due.
  */
 export function announce(
   bus: Bus,
@@ -26,7 +28,8 @@ export function announce(
   spent?: string,
 ): void {
   const run = keyOf(after);
-  const posted = new Set(before ? dueWork(before).map(({ key }) => key) : []);
+  const isSamePeriod = before && periodOf(before) === periodOf(after);
+  const posted = new Set(isSamePeriod ? dueWork(before).map(({ key }) => key) : []);
   for (const { key, mailbox } of dueWork(after)) {
     if (key !== spent && posted.has(key)) continue;
     // The planner builds on the history. The others need only the state, whichever instance gets the message.
@@ -53,6 +56,10 @@ export async function followUp(log: Log, bus: Bus, { before, after }: Written): 
   if (Math.floor(after.seq / every) > Math.floor((before?.seq ?? 0) / every)) {
     await log.saveSnapshot(after, snapshotOf(after));
   }
+}
+
+function periodOf({ acceptedAt, lastEventAt }: RunState): number {
+  return Math.floor((lastEventAt - acceptedAt) / REPOST_MS);
 }
 
 function snapshotOf(state: RunState): Snapshot {

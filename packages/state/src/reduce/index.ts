@@ -26,7 +26,7 @@ export function reduce(run: RunState | undefined, event: RunEvent): RunState {
   const next = apply(run, event);
   // Any progress makes a deferral stale. Work that still can't be done is deferred again.
   const deferred = event.type === "work.deferred" || next.deferred.length === 0 ? next.deferred : [];
-  return { ...next, seq: event.seq, lastEventId: event.id, deferred };
+  return { ...next, seq: event.seq, lastEventId: event.id, lastEventAt: event.at, deferred };
 }
 
 /** The state after these events, which continue `from` or else begin the run. */

@@ -15,6 +15,7 @@ export function begin({ workspaceId, runId, seq, id, at, data }: RunEvent<"run.a
     firstEventId: id,
     lastEventId: id,
     acceptedAt: at,
+    lastEventAt: at,
     input: data,
     contract: { clauses: [], guards: [], sources: [] },
     plan: { version: 0, concurrency: 1, hasNews: false },
