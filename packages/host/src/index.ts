@@ -5,4 +5,5 @@ export * from "./folders.ts";
 export * from "./project.ts";
 export * from "./serve/serve.ts";
 export * from "./serve/settings.ts";
+export * from "./serve/strays.ts";
 export * from "./services.ts";

@@ -31,4 +31,6 @@ function surviveIfOwned(error: unknown): void {
 export function surviveAllStrays(onError: OnError): void {
   process.on("unhandledRejection", (error) => (owners.getStore() ?? onError)(error));
   process.on("uncaughtException", (error) => owners.getStore() ?? onError(error));
+  // This can't be survived, but its owner can still say who did it.
+  process.on("exit", (code) => owners.getStore()?.(new Error(`It called process.exit(${code}).`)));
 }

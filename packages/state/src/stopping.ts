@@ -60,6 +60,17 @@ export function isInDoubt({ lost, intent, notDone }: Call): boolean {
   return lost !== undefined && intent?.effect !== "read" && !intent?.confined && !notDone;
 }
 
+/** A call that has been through two crashes runs alone, so nothing else can explain a third. */
+export function isSuspect({ crashes }: Call): boolean {
+  return (crashes?.count ?? 0) >= 3;
+}
+
+/** What a result says about a suspect. It is empty for any other call. */
+export function suspicionOf(call: Call): string {
+  if (!isSuspect(call)) return "";
+  return ` Its executor died while it ran nothing else, so the tool "${call.tool}" is suspected of ending the process, as by process.exit or by running out of memory.`;
+}
+
 /** Whoever has a long text stores it, and cuts it shorter than this. It is for the rest, such as an error's message. */
 const MAX_OBSERVATION_CHARS = 32_000;
 
@@ -78,14 +89,15 @@ export function finishCall(
   });
 }
 
-export function unknownEffect({ tool, lost }: Call): ToolResult {
+export function unknownEffect(call: Call): ToolResult {
+  const { tool, lost } = call;
   const cause = lost?.detail ? ` (${lost.detail})` : "";
   return {
     status: "unknown",
     verification: "unverified",
     observation:
       `This call was interrupted${cause}, and it is not known whether it took effect. Do not assume either way. ` +
-      `A person has to find out, and until then another call of ${tool} needs their approval.`,
+      `A person has to find out, and until then another call of ${tool} needs their approval.${suspicionOf(call)}`,
   };
 }
 

@@ -1,8 +1,9 @@
 import { DEFAULT_POOL, type RunKey, type Secret, type Tool, type Workspace } from "#contracts";
 import type { Folders } from "#folders";
 import { openSecrets, type Runtime, repeat, type Subscription, startActor } from "#runtime";
-import { executorMailbox, type WorkOf } from "#state";
+import { callOf, executorMailbox, type WorkOf } from "#state";
 import { decideCall } from "./call/decide.ts";
+import { Quarantine } from "./call/quarantine.ts";
 import type { Executor } from "./executor.ts";
 import { openTools } from "./open-tools.ts";
 
@@ -31,10 +32,16 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
   const open = openTools(runtime);
   const executor: Executor = { runtime, tools, open, secrets, workspaces, folders, hidden, volumeOf };
 
+  const quarantine = new Quarantine(runtime.clock);
   const actor = await startActor<WorkOf<"executor">>(runtime, {
     mailboxes: pools.map(executorMailbox),
     slots,
-    handlers: { call: (run, callId) => decideCall({ ...executor, secrets: secrets.forCall() }, run, callId) },
+    handlers: {
+      call: (run, callId) =>
+        quarantine.admit(run, callOf(run, callId), () =>
+          decideCall({ ...executor, secrets: secrets.forCall() }, run, callId),
+        ),
+    },
   });
   for (const tool of tools) open.hold(tool);
 

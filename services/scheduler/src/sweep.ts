@@ -9,7 +9,7 @@ import {
   waitingTopic,
 } from "#runtime";
 import { dueWork, type RunState } from "#state";
-import { tick } from "./timers.ts";
+import { type Health, tick } from "./timers.ts";
 
 const SWEEP_MS = 250;
 const LEASE_CHECK_MS = 1_000;
@@ -26,10 +26,10 @@ export function startSweep(runtime: Runtime): Subscription {
   /** Undefined until this process has been in touch for long enough to judge others. */
   let alive: Worker[] | undefined;
 
-  async function visit(key: RunKey, silent: ReadonlySet<string>): Promise<void> {
+  async function visit(key: RunKey, healthOf: (worker: string) => Health): Promise<void> {
     try {
       const { run, decision } = await runs.change(key, (run) => {
-        const events = tick(run, clock.now(), silent);
+        const events = tick(run, clock.now(), healthOf);
         return { events: events.length > 0 ? events : unserved(run, alive) };
       });
       if (decision.events.length > 0) return;
@@ -44,25 +44,28 @@ export function startSweep(runtime: Runtime): Subscription {
 
   async function sweepOverdue(): Promise<void> {
     const overdue = await store.log.claimOverdue(clock.now(), BATCH);
-    await Promise.all(overdue.map((key) => visit(key, new Set())));
+    if (overdue.length === 0) return;
+    const steady = steadyOf(await store.workers.alive(SILENT_AFTER_MS));
+    await Promise.all(overdue.map((key) => visit(key, (id) => (steady.has(id) ? "steady" : "unsteady"))));
   }
 
   /** After an outage of Postgres everyone looks silent, so a scheduler waits until its own heartbeat is steady. */
-  async function witnesses(): Promise<string[] | undefined> {
+  async function aliveIds(): Promise<string[] | undefined> {
     const workers = await store.workers.alive(SILENT_AFTER_MS);
-    const steadyMs = workers.find(({ id }) => id === workerId)?.steadyMs ?? 0;
-    alive = steadyMs >= SILENT_AFTER_MS ? workers : undefined;
+    alive = steadyOf(workers).has(workerId) ? workers : undefined;
     return alive?.map(({ id }) => id);
   }
 
   async function sweepLeases(): Promise<void> {
-    const before = await witnesses();
+    const before = await aliveIds();
     const held = before ? await store.log.heldByOthersThan(before) : [];
     // A worker may have joined, and claimed, between those two reads.
-    const after = held.length > 0 ? await witnesses() : undefined;
+    const after = held.length > 0 ? await aliveIds() : undefined;
     if (!after) return;
     await Promise.all(
-      held.map((run) => visit(run, new Set(run.workers.filter((id) => !after.includes(id))))),
+      held.map((run) =>
+        visit(run, (id) => (run.workers.includes(id) && !after.includes(id) ? "silent" : "unsteady")),
+      ),
     );
   }
 
@@ -76,6 +79,10 @@ export function startSweep(runtime: Runtime): Subscription {
       await Promise.all(loops.map((loop) => loop.stop()));
     },
   };
+}
+
+function steadyOf(workers: (Worker & { steadyMs: number })[]): Set<string> {
+  return new Set(workers.filter(({ steadyMs }) => steadyMs >= SILENT_AFTER_MS).map(({ id }) => id));
 }
 
 /** Has the run say so when nobody reads the mailbox that its work is in. */

@@ -3,7 +3,8 @@ import { event, ROOT_TASK } from "#contracts";
 import { approvalRequested, asked, given, NOW, opened, requested, started, stopping } from "#state/story";
 import { tick } from "./timers.ts";
 
-const after = (ms, run, ...silent) => tick(run, NOW + ms, new Set(silent));
+const after = (ms, run, ...silent) =>
+  tick(run, NOW + ms, (id) => (silent.includes(id) ? "silent" : "steady"));
 const held = given(opened(), requested(), started());
 
 it("leaves an attempt with a slow worker until its timeout and a margin have passed", () => {

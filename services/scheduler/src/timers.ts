@@ -1,4 +1,5 @@
 import { event, type NewEvent } from "#contracts";
+import { MAX_BLOCKED_MS } from "#runtime";
 import {
   type Call,
   failRequest,
@@ -10,12 +11,15 @@ import {
   unfold,
 } from "#state";
 
-/** What the passing of time, and the silence of these workers, does to a run. */
-export function tick(run: RunState, now: number, silent: ReadonlySet<string>): NewEvent[] {
+/** What the heartbeats say of a worker. One is unsteady while it is blocked or cut off, and shortly after. */
+export type Health = "steady" | "unsteady" | "silent";
+
+/** What the passing of time, and the health of its workers, does to a run. */
+export function tick(run: RunState, now: number, healthOf: (worker: string) => Health): NewEvent[] {
   return unfold(run, now, (run) => {
     for (const timer of timersOf(run)) {
       const ending =
-        timer.kind === "request" || timer.kind === "attempt" ? endOf(run, timer, now, silent) : undefined;
+        timer.kind === "request" || timer.kind === "attempt" ? endOf(run, timer, now, healthOf) : undefined;
       if (timer.kind === "request" && ending) return [expireRequest(timer.task, timer.request, ending, now)];
       if (timer.kind === "attempt" && ending)
         return [expireAttempt(timer.call, timer.running.attempt, ending)];
@@ -29,10 +33,16 @@ type Held = Extract<Timer, { kind: "request" | "attempt" }>;
 type Ending = "worker_silent" | "timeout" | "aborted";
 
 /** Nothing but these ends another process's claim. A slow worker that is alive keeps it. */
-function endOf(run: RunState, timer: Held, now: number, silent: ReadonlySet<string>): Ending | undefined {
-  if (silent.has(timer.kind === "request" ? timer.request.worker : timer.running.worker))
-    return "worker_silent";
-  if (timer.at <= now) return "timeout";
+function endOf(
+  run: RunState,
+  timer: Held,
+  now: number,
+  healthOf: (worker: string) => Health,
+): Ending | undefined {
+  const health = healthOf(timer.kind === "request" ? timer.request.worker : timer.running.worker);
+  if (health === "silent") return "worker_silent";
+  // An unsteady worker may have a result that it has had no chance to record.
+  if (timer.at + (health === "steady" ? 0 : MAX_BLOCKED_MS) <= now) return "timeout";
   return run.stopping?.graceOver ? "aborted" : undefined;
 }
 

@@ -8,6 +8,7 @@ import { GROUPS_IN_FLIGHT } from "./commit/groups.ts";
 import { type DatabaseOptions, openDatabase } from "./database.ts";
 import { postgresFeed } from "./feed.ts";
 import { tryLead } from "./feed-lead.ts";
+import { postgresKeepAlive } from "./keep-alive.ts";
 import { postgresMemories } from "./memories.ts";
 import { postgresPermits } from "./permits.ts";
 import { type PurgeCounts, type PurgeRequest, purge } from "./purge.ts";
@@ -99,7 +100,7 @@ export async function openPostgres({
     },
     artifacts: postgresArtifacts(db),
     memories: postgresMemories(db),
-    workers: postgresWorkers(pulses.db),
+    workers: { ...postgresWorkers(pulses.db), keepAlive: postgresKeepAlive({ url, logger }) },
     permits: postgresPermits(db),
     agents: postgresAgents(db),
     tenants: postgresTenants(db),

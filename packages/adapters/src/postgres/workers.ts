@@ -6,7 +6,7 @@ import { type Db, interval } from "./database.ts";
 /** A process that was killed never leaves, so the living remove its row after this long. */
 const FORGET_AFTER_MS = 3_600_000;
 
-export function postgresWorkers(db: Db): Workers {
+export function postgresWorkers(db: Db): Omit<Workers, "keepAlive"> {
   const isSteady = sql`workers.beat_at > now() - ${interval(GAP_MS)}`;
 
   return {

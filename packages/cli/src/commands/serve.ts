@@ -55,10 +55,7 @@ async function start(name: ServiceName, flags: Flags) {
   };
   // At exit, pino's own stream retries for ever to write to a reader that has gone.
   const logger = pino({ name, level: settings.SURETY_LOG_LEVEL }, process.stdout);
-  // One tool's stray promise must not interrupt every other call in the process.
-  process.on("unhandledRejection", (err) =>
-    logger.error({ err }, "A promise failed and nobody waited for it"),
-  );
+  host.surviveStrays(logger);
 
   const dataDir = dataDirOf(flags);
   const project = await host.loadProject(host.findConfig(flags), dataDir);

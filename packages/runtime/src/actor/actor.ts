@@ -28,11 +28,14 @@ export async function startActor<Kind extends WorkKind>(
   const { store, bus, clock, runs, logger, workerId } = runtime;
   const handlerOf: Partial<Record<WorkKind, Handler>> = handlers;
   const retries = new Map<string, () => void>();
+  let keepAlive: Subscription | undefined;
 
   async function decide(run: RunState, key: string): Promise<Decision> {
     const work = dueWork(run).find((due) => due.key === key);
     try {
       const decision = (work && (await handlerOf[work.kind]?.(run, work.subject))) ?? NOTHING;
+      // This costs a thread, so only a process that holds claims has it.
+      if (decision.perform) keepAlive ??= store.workers.keepAlive(workerId);
       // The scheduler records the deadline at its next sweep. Nothing may start in the meantime.
       if (clock.now() < (run.input.deadline ?? Infinity) || !decision.events.some(startsWork))
         return decision;
@@ -80,7 +83,7 @@ export async function startActor<Kind extends WorkKind>(
     async stop() {
       await Promise.all(consumers.map((consumer) => consumer.stop()));
       for (const callOff of retries.values()) callOff();
-      await Promise.all([inFlight.stop(), heartbeat.stop()]);
+      await Promise.all([inFlight.stop(), heartbeat.stop(), keepAlive?.stop()]);
       await store.workers.leave(workerId).catch((err: unknown) => logger.warn({ err }, "could not sign off"));
     },
   };

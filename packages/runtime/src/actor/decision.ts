@@ -24,6 +24,8 @@ export type Performance = {
   isWanted(run: RunState): boolean;
   /** `settle` records the result. It outlasts conflicts and outages, so the work is never done again for them. */
   run(stage: { signal: AbortSignal; settle: (decide: Decide) => Promise<void> }): Promise<void>;
+  /** Ends the claim when `run` has thrown. Otherwise nobody could take the work until its timeout. */
+  abandon(error: unknown): Decide;
 };
 
 export const NOTHING: Decision = { events: [] };

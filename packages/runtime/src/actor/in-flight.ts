@@ -43,6 +43,12 @@ export function trackInFlight({ runs, bus, clock, logger }: Runtime) {
             await runs.settle(claimed, decide);
           },
         });
+      } catch (error) {
+        item.controller.abort();
+        await runs
+          .settle(claimed, performance.abandon(error))
+          .catch((err: unknown) => logger.warn({ err }, "a claim is left to expire"));
+        throw error;
       } finally {
         inFlight.delete(item);
       }

@@ -3,10 +3,17 @@ import { afterAwake, MAX_BLOCKED_MS } from "./clock.ts";
 
 /** When a timeout of `ms` fires. `blocks` are the times from and until which no timer can run. */
 function firesAt(ms, ...blocks) {
-  let [now, next, fired] = [0];
-  const after = (ms, callback) => void (next = { at: now + ms, callback });
+  let [now, fired] = [0];
+  const timers = new Set();
+  function after(ms, callback) {
+    const timer = { at: now + ms, callback };
+    timers.add(timer);
+    return () => timers.delete(timer);
+  }
   afterAwake({ now: () => now, after }, ms, () => (fired = now));
-  while (fired === undefined) {
+  while (timers.size > 0) {
+    const [next] = [...timers].sort((a, b) => a.at - b.at);
+    timers.delete(next);
     now = blocks.find(([from, until]) => from <= next.at && next.at < until)?.[1] ?? next.at;
     next.callback();
   }

@@ -22,26 +22,35 @@ export const MAX_BLOCKED_MS = 30_000;
 
 const SLICE_MS = 1_000;
 const LATE_MS = 250;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * A timeout that leaves out the time in which the event loop was blocked, up to `MAX_BLOCKED_MS`. A plain timer
  * fires first thing after a block, before the process has read the answers that arrived during it.
  */
 export function afterAwake(clock: Clock, ms: number, callback: () => void): () => void {
-  const latest = clock.now() + ms + MAX_BLOCKED_MS;
-  let cancel: () => void;
+  const cancelLatest = clock.after(Math.min(ms + MAX_BLOCKED_MS, LONGEST_TIMER_MS), fire);
+  let cancelSlice: () => void;
   function wait(leftMs: number): void {
     const sliceMs = Math.min(leftMs, SLICE_MS);
     const startedAt = clock.now();
-    cancel = clock.after(sliceMs, () => {
-      const passedMs = clock.now() - startedAt;
-      const stillLeftMs = passedMs > sliceMs + LATE_MS ? leftMs : leftMs - Math.max(passedMs, sliceMs);
-      if (stillLeftMs > 0 && clock.now() < latest) wait(stillLeftMs);
-      else callback();
+    cancelSlice = clock.after(sliceMs, () => {
+      const passedMs = Math.max(clock.now() - startedAt, sliceMs);
+      if (passedMs > sliceMs + LATE_MS) wait(leftMs);
+      else if (passedMs < leftMs) wait(leftMs - passedMs);
+      else fire();
     });
   }
+  function cancel(): void {
+    cancelLatest();
+    cancelSlice();
+  }
+  function fire(): void {
+    cancel();
+    callback();
+  }
   wait(ms);
-  return () => cancel();
+  return cancel;
 }
 
 /** Runs `job` now, and again `ms` after each time it ends. `job` must handle its own errors. */

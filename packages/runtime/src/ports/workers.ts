@@ -1,10 +1,16 @@
 import type { ModelLimits } from "#contracts";
+import type { Subscription } from "./bus.ts";
 
 export type Worker = { id: string; mailboxes: string[] };
 
 /** Heartbeats, all on the store's clock. */
 export interface Workers {
   beat(worker: Worker): Promise<void>;
+  /**
+   * Beats for the worker while its event loop is blocked, for `MAX_BLOCKED_MS` at most. Those beats keep it
+   * alive, but not steady. A process that is frozen as a whole falls silent.
+   */
+  keepAlive(id: string): Subscription;
   /** Workers that beat within `withinMs`. `steadyMs` is how long each has gone without a gap of 3 s. */
   alive(withinMs: number): Promise<(Worker & { steadyMs: number })[]>;
   leave(id: string): Promise<void>;

@@ -1,7 +1,7 @@
 import { canonicalJson } from "#base";
 import { ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
 import type { Call, RunState, TaskState } from "../run.ts";
-import { succeeded } from "../stopping.ts";
+import { isSuspect, succeeded } from "../stopping.ts";
 import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";
 import { writesAfterCall } from "../writes.ts";
 import { charge, type Reducers } from "./reducers.ts";
@@ -95,11 +95,12 @@ export const callReducers = {
     });
   },
 
-  "attempt.expired": (run, { callId, reason, detail, retryAt }) => {
-    const { lost } = callOf(run, callId);
+  "attempt.expired": (run, { callId, reason, detail, retryAt }, { at }) => {
+    const { lost, crashes } = callOf(run, callId);
     return withCall(run, callId, {
       running: undefined,
       retryAt,
+      crashes: reason === "worker_silent" ? { count: (crashes?.count ?? 0) + 1, at } : crashes,
       lost: lost
         ? { ...lost, failedReconciles: lost.failedReconciles + 1 }
         : { reason, detail, failedReconciles: 0 },
@@ -122,6 +123,7 @@ export const callReducers = {
     let next = { ...run, calls: run.calls.filter((open) => open !== call) };
     const neverBegan = result.status === "cancelled" && call.attempts === 0 && !call.child?.runId;
     if (neverBegan && isOwnWork(call)) next = charge(next, taskId, { toolCalls: -1 });
+    if (call.lost && isSuspect(call)) next = { ...next, suspects: [...(run.suspects ?? []), call.tool] };
     if (result.status === "unknown") {
       const { idempotencyKey } = call.intent ?? {};
       next = {

@@ -100,6 +100,7 @@ export class Cluster {
       clock.after(random.int(0, 999), () => this.living().length > 0 && harm(random.pick(this.living())));
     if (faults.strikes("kill")) strike(({ process }) => process.end("is killed"));
     if (faults.strikes("pause")) strike(({ process }) => process.freeze("on a signal"));
+    if (faults.strikes("block")) strike(({ process }) => process.block());
     if (faults.strikes("partition")) strike(({ process }) => process.cutOff(random.int(100, 12_000)));
     if (faults.strikes("drain")) strike((victim) => void drain(victim));
     if (faults.strikes("outage")) {

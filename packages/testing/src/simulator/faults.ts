@@ -16,9 +16,12 @@ const WORST = {
   modelError: 0.2,
   silentOutside: 0.3,
   brokenConnection: 0.3,
+  /** For each call of a tool: it ends its process. */
+  exit: 0.1,
   /** For each second. */
   kill: 0.3,
   pause: 0.3,
+  block: 0.3,
   drain: 0.4,
   partition: 0.2,
   outage: 0.1,

@@ -64,6 +64,7 @@ export class Outside {
     );
     const exchange = async () => {
       if (process.isDead) return aborted;
+      if (faults.strikes("exit")) process.after(random.int(0, workMs), () => process.end("exits in a tool"));
       const lost = faults.strikes("silentOutside") && random.pick(["request", "answer"]);
       const broken = faults.strikes("brokenConnection") && random.pick(["connect", "write", "read"]);
       if (lost === "request") return aborted;

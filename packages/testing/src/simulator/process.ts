@@ -17,6 +17,7 @@ export class Process implements Clock {
   isSuspect = false;
   #isDead = false;
   #frozenUntil = 0;
+  #blockedUntil = 0;
   #cutOffUntil = 0;
   readonly #skewMs: number;
   readonly #mourners = new Set<() => void>();
@@ -35,7 +36,7 @@ export class Process implements Clock {
     const { clock } = this.world;
     const fire = () => {
       if (this.#isDead) return;
-      if (this.isFrozen) callOff = clock.after(this.#frozenUntil - clock.now(), fire);
+      if (this.isFrozen) callOff = clock.after(this.#wakesAt - clock.now(), fire);
       else callback();
     };
     let callOff = clock.after(ms, fire);
@@ -47,7 +48,16 @@ export class Process implements Clock {
   }
 
   get isFrozen(): boolean {
-    return !this.#isDead && this.world.clock.now() < this.#frozenUntil;
+    return !this.#isDead && this.world.clock.now() < this.#wakesAt;
+  }
+
+  /** Its event loop stands still, and its other threads run. */
+  get isOnlyBlocked(): boolean {
+    return this.isFrozen && this.world.clock.now() >= this.#frozenUntil;
+  }
+
+  get #wakesAt(): number {
+    return Math.max(this.#frozenUntil, this.#blockedUntil);
   }
 
   get reachesStore(): boolean {
@@ -70,6 +80,13 @@ export class Process implements Clock {
   freeze(point: string, ms = this.world.random.int(100, 16_000)): void {
     this.#frozenUntil = Math.max(this.#frozenUntil, this.world.clock.now() + ms);
     this.#suffer(`freezes ${point}, for ${ms} ms`);
+  }
+
+  /** Users' code keeps the event loop to itself. That is no reason to take the process for dead. */
+  block(ms = this.world.random.int(100, 16_000)): void {
+    if (this.isFrozen) return;
+    this.#blockedUntil = this.world.clock.now() + ms;
+    this.world.trace?.(`${this.name} is blocked for ${ms} ms`);
   }
 
   cutOff(ms: number): void {

@@ -1,4 +1,13 @@
-import { type Commit, type CommitResult, type Store, sleep, UnavailableError } from "#runtime";
+import {
+  type Commit,
+  type CommitResult,
+  MAX_BLOCKED_MS,
+  repeat,
+  type Store,
+  type Subscription,
+  sleep,
+  UnavailableError,
+} from "#runtime";
 import { NEAR_AN_EFFECT, type Process } from "./process.ts";
 
 type Port = Record<string, (...args: unknown[]) => Promise<unknown>>;
@@ -49,11 +58,24 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
     });
   }
 
+  /** Stands for the thread that beats during a block. Leaving first makes the worker unsteady. */
+  function keepAlive(id: string): Subscription {
+    let blockedMs = 0;
+    return repeat(clock, 500, async () => {
+      blockedMs = process.isOnlyBlocked ? blockedMs + 500 : 0;
+      if (blockedMs === 0 || blockedMs > MAX_BLOCKED_MS || !process.reachesStore) return;
+      const worker = (await store.workers.alive(Infinity)).find((worker) => worker.id === id);
+      if (!worker) return;
+      await store.workers.leave(id);
+      await store.workers.beat(worker);
+    });
+  }
+
   return {
     ...store,
     log: { ...remote(store.log), commit },
     artifacts: remote(store.artifacts),
-    workers: remote(store.workers),
+    workers: { ...remote(store.workers), keepAlive },
     permits: remote(store.permits),
   };
 }

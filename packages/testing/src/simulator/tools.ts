@@ -23,6 +23,8 @@ const Arguments = z.object({
   /** For a probe: the try, counted from 1, from which on it finds what it looks for. */
   passesAt: z.int().optional(),
   name: z.string().optional(),
+  /** For a probe: it ends its process, each time. */
+  exits: z.boolean().optional(),
 });
 type Arguments = z.infer<typeof Arguments>;
 
@@ -67,8 +69,10 @@ export function toolsOf(
     { ...lookup, run: ({ ms }, { signal }) => outside.request(process, signal, ms, () => "Found.") },
     {
       ...probe,
-      run: ({ ms, name, passesAt = 1 }, { signal, runId }) =>
-        outside.request(process, signal, ms, () => outside.probe(`${runId}/${name}`) >= passesAt),
+      run({ ms, name, passesAt = 1, exits }, { signal, runId }) {
+        if (exits) process.after(ms / 2, () => process.end("exits in a tool"));
+        return outside.request(process, signal, ms, () => outside.probe(`${runId}/${name}`) >= passesAt);
+      },
     },
     { ...upsert, run: write(true) },
     {

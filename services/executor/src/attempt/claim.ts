@@ -3,7 +3,7 @@ import { type Decision, sha256 } from "#runtime";
 import { findCall, isHard, type RunState, stopOfCall } from "#state";
 import { folderRules } from "./context.ts";
 import type { Job } from "./job.ts";
-import { type Attempt, performAttempt } from "./perform.ts";
+import { type Attempt, expire, performAttempt } from "./perform.ts";
 import { performReconciliation } from "./reconcile.ts";
 
 /** Records the intent. Only the process whose append wins performs, and only after it has won. */
@@ -44,7 +44,14 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
     return attempt.leavesDoubt && !isHard(now.stopping?.reason);
   }
   const perform = reconciling ? performReconciliation : performAttempt;
-  return { events: [started], perform: { isWanted, run: (stage) => perform(job, attempt, stage) } };
+  return {
+    events: [started],
+    perform: {
+      isWanted,
+      run: (stage) => perform(job, attempt, stage),
+      abandon: (error) => expire(job, attempt, "in_doubt", error),
+    },
+  };
 }
 
 /** 32 hex digits fit every API's limit. The run's first event makes it unique beyond this database too. */

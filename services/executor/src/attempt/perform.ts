@@ -7,7 +7,7 @@ import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
 import { hidesAnEffect } from "./doubt.ts";
 import type { Job } from "./job.ts";
-import { attemptTo, type Ending, limitAttempt } from "./limit.ts";
+import { type Ending, limitAttempt } from "./limit.ts";
 import { resultOf } from "./result.ts";
 
 export type Attempt = {
@@ -37,12 +37,12 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
     );
   }
 
-  const limit = limitAttempt(clock, attempt.endsAt, signal);
+  const limit = limitAttempt(job, attempt, signal);
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
   const allowance = allowanceFor(tool, context);
   async function record(ending: Ending): Promise<void> {
     const verify = () => "value" in ending && tool.verify?.(args, ending.value, allowance.context);
-    const verifying = tool.verify && "value" in ending ? limit.within(attemptTo(verify)) : undefined;
+    const verifying = tool.verify && "value" in ending ? limit.within(limit.run(verify)) : undefined;
     const found = await resultOf(job, context, ending, attempt.isEffect, await verifying);
     const result = { ...allowance.noted(found), files: await filesAfter(job, context, attempt.endsAt) };
     if (result.status === "unknown" || (attempt.leavesDoubt && hidesAnEffect(call, ending, result)))
@@ -51,12 +51,16 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
   }
 
   try {
-    const running = attemptTo(() => tool.run(args, allowance.context));
+    const running = limit.run(() => tool.run(args, allowance.context));
     const ending = await limit.within(running);
-    const reason = limit.reason();
+    const interruption = limit.interruption();
     // An error after the abort is most likely the abort itself, and says nothing about the effect.
-    if (ending && (!reason || (attempt.leavesDoubt && "value" in ending))) return await record(ending);
-    await settle(cutShort(job, attempt, reason ?? "timeout"));
+    if (ending && (!interruption || (attempt.leavesDoubt && "value" in ending))) return await record(ending);
+    if (interruption?.reason !== "stray")
+      await settle(cutShort(job, attempt, interruption?.reason ?? "timeout"));
+    // Unlike an error that the tool throws itself, a stray one doesn't say that nothing happened.
+    else if (attempt.leavesDoubt) await settle(expire(job, attempt, "in_doubt", interruption.error));
+    else await record({ error: interruption.error });
     if (!attempt.leavesDoubt) return;
     running
       .then((late) => ("value" in late ? record(late) : undefined))

@@ -4,7 +4,7 @@ import { finishCall, unknownEffect } from "#state";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
 import type { Job } from "./job.ts";
-import { attemptTo, limitAttempt } from "./limit.ts";
+import { limitAttempt } from "./limit.ts";
 import { type Attempt, expire, type Stage, whileHeld } from "./perform.ts";
 import { resultOf } from "./result.ts";
 
@@ -20,10 +20,10 @@ export async function performReconciliation(
   const { tool, args, call, executor } = job;
   const { clock } = executor.runtime;
   const askedAt = clock.now();
-  const limit = limitAttempt(clock, attempt.endsAt, signal);
+  const limit = limitAttempt(job, attempt, signal);
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
   const allowance = allowanceFor(tool, context);
-  const ending = await limit.within(attemptTo(() => tool.reconcile?.(args, allowance.context)));
+  const ending = await limit.within(limit.run(() => tool.reconcile?.(args, allowance.context)));
   limit.release();
   if (!ending || "error" in ending) return settle(expire(job, attempt, "in_doubt", ending?.error));
 

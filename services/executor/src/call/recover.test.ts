@@ -32,6 +32,7 @@ it.each([
   ["a write confined to the folder", { confined: true }, "interrupted"],
   ["a confined check", { confined: true, origin: "check" }, "run_again"],
   ["a read that keeps being interrupted", { effect: "read", runs: 5 }, "interrupted"],
+  ["a read whose executor died while it ran alone", { effect: "read", crashes: { count: 3 } }, "interrupted"],
   ["an idempotent call of a stopped run", { effect: "idempotent", stopped: true }, "unknown"],
   ["a stopped run's write that can reconcile", { canReconcile: true, stopped: true }, "reconcile"],
 ])("after the interruption of %s", (_, call, expected) => {

@@ -1,6 +1,15 @@
 import type { ToolResult } from "#contracts";
 import { type Decision, UnavailableError } from "#runtime";
-import { type Call, finishCall, isInDoubt, isOwnWork, stopOfCall, unknownEffect } from "#state";
+import {
+  type Call,
+  finishCall,
+  isInDoubt,
+  isOwnWork,
+  isSuspect,
+  stopOfCall,
+  suspicionOf,
+  unknownEffect,
+} from "#state";
 import { claim } from "../attempt/claim.ts";
 import type { ResolvedCall } from "../attempt/job.ts";
 
@@ -17,7 +26,7 @@ export function recoveryOf(
   const { intent, lost, notDone, runs } = call;
   // A check leaves nothing that counts, so a confined one can start over.
   const isHarmless = intent?.effect !== "write" || notDone || (intent.confined && !isOwnWork(call));
-  if (isHarmless && !stopped && runs < MAX_RUNS) return "run_again";
+  if (isHarmless && !stopped && runs < MAX_RUNS && !isSuspect(call)) return "run_again";
 
   const mayReconcile = canReconcile && (lost?.failedReconciles ?? 0) < MAX_FAILED_RECONCILES;
   return isInDoubt(call) && mayReconcile ? "reconcile" : givenUp(call);
@@ -30,7 +39,7 @@ function givenUp(call: Call): ToolResult {
     intent?.confined && intent.effect === "write"
       ? "This call was interrupted, and may have done part of its work. Look at the folder before you go on."
       : `This call was interrupted ${runs} times, and took no effect.`;
-  return { status: "interrupted", observation };
+  return { status: "interrupted", observation: observation + suspicionOf(call) };
 }
 
 export async function recover(resolved: ResolvedCall): Promise<Decision> {

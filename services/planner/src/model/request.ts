@@ -1,8 +1,8 @@
-import { messageOf } from "#base";
+import { brief, messageOf } from "#base";
 import { event, type ModelExchange } from "#contracts";
 import { encodeRequest, withOfferedModels } from "#models";
-import { type Decision, type Performance, sha256 } from "#runtime";
-import { available, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
+import { type Decide, type Decision, NOTHING, type Performance, sha256 } from "#runtime";
+import { available, failRequest, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
 import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { outputCap } from "./choice.ts";
@@ -67,8 +67,22 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
         recordExchange(job, request, { request: number, latencyMs }, await revised(request, exchange)),
       );
     },
+    abandon(cause) {
+      void permit.release(inputTokens);
+      return interrupted(job, number, cause);
+    },
   };
   return { events: [requested], artifacts, perform, undo: () => permit.release() };
+}
+
+function interrupted({ runtime, secrets, task }: Job, number: number, cause: unknown): Decide {
+  const message = `No reply was recorded: ${brief(secrets.mask(messageOf(cause)), 500)}`;
+  const error = { code: "interrupted", message } as const;
+  return (run) => {
+    const current = findTask(run, task.id);
+    if (current?.request?.request !== number) return NOTHING;
+    return { events: [failRequest(current, current.request, { error }, runtime.clock.now())] };
+  };
 }
 
 /** What others have only reserved may come back, so that is a reason to wait and not to stop. */

@@ -15,6 +15,9 @@ export function memoryWorkers(clock: Clock): { workers: Workers; permits: Permit
       beats.set(id, { id, mailboxes: [...mailboxes], at, steadySince });
     },
 
+    /** The scheduler shares this store's event loop, so it is blocked too, and then judges nobody. */
+    keepAlive: () => ({ stop: async () => {} }),
+
     async alive(withinMs) {
       const now = clock.now();
       return [...beats.values()]
