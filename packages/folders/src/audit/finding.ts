@@ -1,0 +1,6 @@
+export type FindingKind = "answers" | "readsTests" | "detectsTests" | "equality" | "tampering";
+
+/** What one rule saw in one version of a file. `key` stays the same when the code only moves. */
+export type Sighting = { kind: FindingKind; line: number; key: string; message: string };
+
+export type Finding = { id: string; kind: FindingKind; path: string; line: number; message: string };
