@@ -5,17 +5,17 @@ import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { freshFolder } from "../support/fresh.ts";
 
-const ATTENDANT = new URL("../../dist/packages/cli/src/following/attendant.js", import.meta.url);
+const PROMPTER = new URL("../../dist/packages/cli/src/following/prompter.js", import.meta.url);
 
 /** Puts two approvals to the terminal once it gets SIGUSR2, and prints each decision. */
 const PROGRAM = `
-import { Attendant } from "${ATTENDANT.href}";
+import { Prompter } from "${PROMPTER.href}";
 const decide = async (id, { decision }) => console.log(\`<\${id} \${decision}>\`);
-const attendant = new Attendant({ decide }, (words) => words);
+const prompter = new Prompter({ decide }, (words) => words);
 process.on("SIGUSR2", () => {
   for (const id of ["A", "B"]) {
     const data = { callId: id, approvalId: id, tool: "refund", reason: "It is large.", arguments: { id } };
-    attendant.notice({ runId: "r", type: "approval.requested", data });
+    prompter.notice({ runId: "r", type: "approval.requested", data });
   }
 });
 setInterval(() => {}, 1000);

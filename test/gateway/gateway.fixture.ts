@@ -122,14 +122,14 @@ export function jumpingClock() {
   return {
     now,
     after(ms: number, callback: () => void) {
-      const callOff = () => {
+      const cancel = () => {
         timers.delete(timer);
         clearTimeout(handle);
       };
-      const timer = { at: now() + ms, fire: () => (callOff(), callback()) };
+      const timer = { at: now() + ms, fire: () => (cancel(), callback()) };
       const handle = setTimeout(timer.fire, ms);
       timers.add(timer);
-      return callOff;
+      return cancel;
     },
     jump(ms: number) {
       aheadMs += ms;

@@ -75,7 +75,7 @@ describe("a plan of 1,000 tasks", () => {
     let run = { ...start, tasks: counted(start.tasks) };
     while (!planIsSettled(run)) {
       const next = nextReady(run);
-      run = preview(run, [next ? began(next.id) : ended(run.agenda.running[0])], NOW);
+      run = preview(run, [next ? began(next.id) : ended(run.queues.running[0])], NOW);
       headOf(run);
     }
     return looks;

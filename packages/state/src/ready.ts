@@ -1,6 +1,6 @@
 import { scopesOverlap } from "#base";
 import { ROOT_TASK } from "#contracts";
-import { blockerOf } from "./agenda.ts";
+import { blockerOf } from "./queues.ts";
 import type { RunState, TaskState } from "./run.ts";
 import { atWork, rootOf, taskOf } from "./tasks.ts";
 
@@ -29,12 +29,12 @@ function isReady(run: RunState, task: TaskState): boolean {
 }
 
 function hasRoom(run: RunState): boolean {
-  return rootOf(run).status === "running" && run.agenda.running.length < run.plan.concurrency;
+  return rootOf(run).status === "running" && run.queues.running.length < run.plan.concurrency;
 }
 
 /** Of the tasks that the scheduler can do something for, the one that has waited longest. */
 export function nextReady(run: RunState): TaskState | undefined {
-  const candidates = hasRoom(run) ? run.agenda.unblocked.slice(0, LOOKAHEAD) : [ROOT_TASK];
+  const candidates = hasRoom(run) ? run.queues.unblocked.slice(0, LOOKAHEAD) : [ROOT_TASK];
   const id = candidates.find((id) => {
     const task = taskOf(run, id);
     return isReady(run, task) && !(run.baseline && needsFolderLock(run, task));
@@ -44,7 +44,7 @@ export function nextReady(run: RunState): TaskState | undefined {
 
 /** A queued task that can never start, and the dependency that is to blame, unless the run's stop is. */
 export function nextDoomed(run: RunState): { task: TaskState; blocker?: TaskState } | undefined {
-  const { doomed, unblocked } = run.agenda;
+  const { doomed, unblocked } = run.queues;
   const id = doomed[0] ?? (run.stopping && unblocked[0]);
   if (id === undefined) return undefined;
   const task = taskOf(run, id);

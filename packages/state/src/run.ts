@@ -48,7 +48,7 @@ export type RunState = RunKey & {
   plan: { version: number; concurrency: number; hasNews: boolean };
   /** The root task, then the current plan's. */
   tasks: TaskState[];
-  agenda: Agenda;
+  queues: TaskQueues;
   /** Calls without a result, oldest first. */
   calls: Call[];
   counts: { calls: number; requests: number; children: number };
@@ -73,7 +73,7 @@ export type RunState = RunKey & {
 };
 
 /** The ids of the planned tasks that can move, each list in the order in which they got there. */
-export type Agenda = {
+export type TaskQueues = {
   running: string[];
   /** Queued, and all that they depend on has succeeded. */
   unblocked: string[];

@@ -12,7 +12,7 @@ export function isHard(reason: StopReason | undefined): boolean {
   return reason === "cancelled" || reason === "deadline";
 }
 
-const OUT_OF_MEANS: StopReason[] = [
+const EXHAUSTED: StopReason[] = [
   "max_model_calls",
   "max_tool_calls",
   "max_tokens",
@@ -25,7 +25,7 @@ export function owesLastRound(run: RunState): boolean {
   const root = rootOf(run);
   return (
     run.stopping !== undefined &&
-    OUT_OF_MEANS.includes(run.stopping.reason) &&
+    EXHAUSTED.includes(run.stopping.reason) &&
     root.status === "running" &&
     root.conclusion === undefined
   );

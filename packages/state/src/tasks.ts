@@ -79,7 +79,7 @@ export function isSettled(task: TaskState): boolean {
 
 /** The planned tasks that are running. */
 export function atWork(run: RunState): TaskState[] {
-  return run.agenda.running.map((id) => taskOf(run, id));
+  return run.queues.running.map((id) => taskOf(run, id));
 }
 
 /** The only tasks that can have a request, a timer or work of their own. */
@@ -87,9 +87,9 @@ export function activeTasks(run: RunState): TaskState[] {
   return [rootOf(run), ...atWork(run)];
 }
 
-/** A plan has no cycle, so behind every queued task is one that is on the agenda. */
-export function planIsSettled({ agenda }: RunState): boolean {
-  return agenda.running.length + agenda.unblocked.length + agenda.doomed.length === 0;
+/** A plan has no cycle, so behind every queued task is one that is in the task queues. */
+export function planIsSettled({ queues }: RunState): boolean {
+  return queues.running.length + queues.unblocked.length + queues.doomed.length === 0;
 }
 
 /** Whether a model works the task step by step, and so can be steered and can repair. */

@@ -17,7 +17,7 @@ export type ExecutorOptions = {
   hidden?: readonly string[];
 };
 
-const JANITOR_MS = 5_000;
+const CLEANUP_MS = 5_000;
 
 /** The only service that touches the outside world. */
 export async function startExecutor(runtime: Runtime, options: ExecutorOptions): Promise<Subscription> {
@@ -47,14 +47,14 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
 
   const isFinished = async (run: RunKey) =>
     ((await runtime.store.log.row(run))?.status ?? "finished") === "finished";
-  const janitor = repeat(runtime.clock, JANITOR_MS, () =>
+  const cleanup = repeat(runtime.clock, CLEANUP_MS, () =>
     folders
       .sweep(isFinished)
       .catch((err: unknown) => runtime.logger.warn({ err }, "could not clear finished runs' folders")),
   );
   return {
     async stop() {
-      await Promise.all([actor.stop(), janitor.stop()]);
+      await Promise.all([actor.stop(), cleanup.stop()]);
       await open.close();
     },
   };

@@ -17,12 +17,12 @@ export class Alarm {
 
   async sleep(ms: number): Promise<void> {
     if (!this.#rung) {
-      let callOff = () => {};
+      let cancel = () => {};
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
-        callOff = this.#clock.after(ms, resolve);
+        cancel = this.#clock.after(ms, resolve);
       });
-      callOff();
+      cancel();
     }
     this.#rung = false;
   }

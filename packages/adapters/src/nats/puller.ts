@@ -32,18 +32,18 @@ export class Puller {
   readonly #running = new Set<Promise<void>>();
   /** Messages asked for and not yet here. Each has a slot kept for it. */
   #asked = 0;
-  #mending = false;
+  #recovering = false;
   #stopped = false;
 
   constructor(options: PullerOptions) {
     this.#options = options;
-    void this.#mend();
+    void this.#recover();
   }
 
   /** After a reconnect the server has forgotten our pulls, and perhaps the consumer too. */
   reconnected(): void {
     for (const pull of this.#pulls) this.#end(pull);
-    void this.#mend();
+    void this.#recover();
   }
 
   async stop(): Promise<void> {
@@ -62,7 +62,7 @@ export class Puller {
   /** Asks once half of what was asked for is used up, so that a busy mailbox costs few requests. */
   #refill() {
     const free = this.#options.slots - this.#running.size - this.#asked;
-    if (free === 0 || free < this.#asked || this.#mending || this.#isOver) return;
+    if (free === 0 || free < this.#asked || this.#recovering || this.#isOver) return;
 
     const { connection, queue } = this.#options;
     const reply = createInbox();
@@ -105,7 +105,7 @@ export class Puller {
   #close(pull: Pull, healthy: boolean) {
     this.#end(pull);
     if (healthy) this.#refill();
-    else void this.#mend(RETRY_MS);
+    else void this.#recover(RETRY_MS);
   }
 
   #end(pull: Pull) {
@@ -115,9 +115,9 @@ export class Puller {
     pull.inbox.unsubscribe();
   }
 
-  async #mend(afterMs = 0) {
-    if (this.#mending) return;
-    this.#mending = true;
+  async #recover(afterMs = 0) {
+    if (this.#recovering) return;
+    this.#recovering = true;
     const { logger, queue } = this.#options;
     if (afterMs > 0) await sleep(afterMs);
     for (let tries = 1; !this.#isOver; tries++) {
@@ -129,7 +129,7 @@ export class Puller {
         await sleep(RETRY_MS);
       }
     }
-    this.#mending = false;
+    this.#recovering = false;
     this.#refill();
   }
 }

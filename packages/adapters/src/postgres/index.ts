@@ -25,7 +25,7 @@ export type { PurgeCounts, PurgeRequest } from "./purge.ts";
 export type { HeadOf, RebuildReport } from "./rebuild.ts";
 export { finishUpgrade, migrate } from "./schema/migrate.ts";
 
-const UPKEEP_TIMEOUT_MS = 600_000;
+const MAINTENANCE_TIMEOUT_MS = 600_000;
 
 /**
  * For statements that run all the time. A plan made while the tables were empty, or on statistics from before a
@@ -70,13 +70,13 @@ export async function openPostgres({
   const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: BY_INDEX });
   const polls = open({ poolSize: 2, settings: BY_INDEX });
   // Signs of life must not queue behind work, or a busy process would be taken for dead.
-  const pulses = open({ poolSize: 2 });
-  const upkeep = open({ poolSize: 2, timeoutMs: UPKEEP_TIMEOUT_MS });
+  const heartbeats = open({ poolSize: 2 });
+  const maintenance = open({ poolSize: 2, timeoutMs: MAINTENANCE_TIMEOUT_MS });
   let lead: FeedLead | undefined;
 
   async function close() {
     await lead?.release();
-    await Promise.all([queries, groups, polls, pulses, upkeep].map((database) => database.close()));
+    await Promise.all([queries, groups, polls, heartbeats, maintenance].map((database) => database.close()));
   }
 
   const { db } = queries;
@@ -100,20 +100,20 @@ export async function openPostgres({
     },
     artifacts: postgresArtifacts(db),
     memories: postgresMemories(db),
-    workers: { ...postgresWorkers(pulses.db), keepAlive: postgresKeepAlive({ url, logger }) },
+    workers: { ...postgresWorkers(heartbeats.db), keepAlive: postgresKeepAlive({ url, logger }) },
     permits: postgresPermits(db),
     agents: postgresAgents(db),
     tenants: postgresTenants(db),
     feed: {
       ...postgresFeed(polls),
       async lead() {
-        const won = await tryLead(pulses);
+        const won = await tryLead(heartbeats);
         lead = won ?? lead;
         return won;
       },
     },
-    purge: (request) => purge(upkeep.db, request),
-    rebuild: (headOf) => rebuild(upkeep.db, postgresReads(upkeep).read, headOf),
+    purge: (request) => purge(maintenance.db, request),
+    rebuild: (headOf) => rebuild(maintenance.db, postgresReads(maintenance).read, headOf),
     census: () => census(db),
     async ping() {
       await sql`select`.execute(db);

@@ -2,8 +2,8 @@ import { setInterval as every } from "node:timers/promises";
 import type { Client } from "#client";
 import type { RunResult, Wait } from "#contracts";
 import { type Line, note, paint, status } from "../terminal.ts";
-import { Attendant } from "./attendant.ts";
 import { Progress } from "./progress.ts";
+import { Prompter } from "./prompter.ts";
 
 type FollowSettings = { quiet: boolean; commandFor: (words: string) => string };
 
@@ -30,7 +30,7 @@ export async function followOrCancel(
 
 /** Shows a run and its children as they go, and returns at the run's end. */
 async function followRun(client: Client, rootRunId: string, settings: FollowSettings): Promise<void> {
-  const attendant = new Attendant(client, settings.commandFor);
+  const prompter = new Prompter(client, settings.commandFor);
   const ended = new AbortController();
 
   async function follow(runId: string, margin: Line): Promise<void> {
@@ -42,10 +42,10 @@ async function followRun(client: Client, rootRunId: string, settings: FollowSett
         draft = ((message.data.reset ? "" : draft) + message.data.text).slice(-DRAFT_CHARS);
       } else {
         draft = message.type === "model.requested" ? "… " : "";
-        if (!settings.quiet) attendant.tell(progress.linesFor(message).map((line) => [...margin, ...line]));
-        attendant.notice(message);
+        if (!settings.quiet) prompter.tell(progress.linesFor(message).map((line) => [...margin, ...line]));
+        prompter.notice(message);
       }
-      if (draft && !settings.quiet && !attendant.isAsking) status(draft);
+      if (draft && !settings.quiet && !prompter.isAsking) status(draft);
       if (message.type === "child.started") {
         const child = follow(message.data.runId, [...margin, paint("dim", `  ${message.data.agent.id}: `)]);
         // A gateway that is lost to the child is lost to the root too, which reports it.
@@ -70,7 +70,7 @@ async function followRun(client: Client, rootRunId: string, settings: FollowSett
       // Every run waits an instant for its lock. Only a wait that lasts is worth a line.
       const lasting = reasons.filter((reason) => seen.includes(reason));
       const news = lasting.filter((reason) => !told.includes(reason));
-      attendant.tell(news.map((reason) => [paint("yellow", `Waiting: ${reason}`)]));
+      prompter.tell(news.map((reason) => [paint("yellow", `Waiting: ${reason}`)]));
       [seen, told] = [reasons, lasting];
     }
   }
@@ -80,6 +80,6 @@ async function followRun(client: Client, rootRunId: string, settings: FollowSett
     await follow(rootRunId, []);
   } finally {
     ended.abort();
-    await Promise.all([telling, attendant.close()]);
+    await Promise.all([telling, prompter.close()]);
   }
 }

@@ -82,7 +82,7 @@ export async function startActor<Kind extends WorkKind>(
   return {
     async stop() {
       await Promise.all(consumers.map((consumer) => consumer.stop()));
-      for (const callOff of retries.values()) callOff();
+      for (const cancel of retries.values()) cancel();
       await Promise.all([inFlight.stop(), heartbeat.stop(), keepAlive?.stop()]);
       await store.workers.leave(workerId).catch((err: unknown) => logger.warn({ err }, "could not sign off"));
     },

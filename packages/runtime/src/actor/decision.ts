@@ -10,7 +10,7 @@ export type Decision = {
   /** Events for another run: one that was loaded, or the key of one that begins with them. */
   other?: { run: RunState | RunKey; events: NewEvent[] };
   /** Runs once, after the events that claim it are committed. */
-  perform?: Performance;
+  perform?: ClaimedWork;
   /** Gives back what deciding took, when the events are not committed. */
   undo?(): Promise<void>;
   /** The work stays due, and is offered again after this long. */
@@ -19,7 +19,8 @@ export type Decision = {
 
 export type Decide = (run: RunState) => Decision | Promise<Decision>;
 
-export type Performance = {
+/** The I/O that a decision claims: a tool's attempt, or a model request. */
+export type ClaimedWork = {
   /** Asked as the run moves on. Once it is false, the signal fires. */
   isWanted(run: RunState): boolean;
   /** `settle` records the result. It outlasts conflicts and outages, so the work is never done again for them. */

@@ -1,11 +1,11 @@
 import type { RunKey } from "#contracts";
 import type { RunState } from "#state";
 import { nameOf, repeat } from "../ports/index.ts";
-import type { Performance } from "./decision.ts";
+import type { ClaimedWork } from "./decision.ts";
 import type { Runtime } from "./runtime.ts";
 import { INTERRUPT_TOPIC } from "./signals.ts";
 
-type InFlight = { claimed: RunState; performance: Performance; controller: AbortController; since: number };
+type InFlight = { claimed: RunState; work: ClaimedWork; controller: AbortController; since: number };
 
 /** The signal is the quick way to hear of a stop. This is the sure one. */
 const POLL_MS = 1_000;
@@ -20,8 +20,8 @@ export function trackInFlight({ runs, bus, clock, logger }: Runtime) {
       const run = await runs
         .load(key)
         .catch((err: unknown) => logger.warn({ err }, "could not review work in flight"));
-      for (const { claimed, performance, controller } of inFlight) {
-        if (run && nameOf(claimed) === name && run.seq >= claimed.seq && !performance.isWanted(run))
+      for (const { claimed, work, controller } of inFlight) {
+        if (run && nameOf(claimed) === name && run.seq >= claimed.seq && !work.isWanted(run))
           controller.abort();
       }
     }
@@ -33,11 +33,11 @@ export function trackInFlight({ runs, bus, clock, logger }: Runtime) {
   const polling = repeat(clock, POLL_MS, () => review(({ since }) => clock.now() - since >= POLL_MS / 2));
 
   return {
-    async perform(claimed: RunState, performance: Performance): Promise<void> {
-      const item = { claimed, performance, controller: new AbortController(), since: clock.now() };
+    async perform(claimed: RunState, work: ClaimedWork): Promise<void> {
+      const item = { claimed, work, controller: new AbortController(), since: clock.now() };
       inFlight.add(item);
       try {
-        await performance.run({
+        await work.run({
           signal: item.controller.signal,
           settle: async (decide) => {
             await runs.settle(claimed, decide);
@@ -46,7 +46,7 @@ export function trackInFlight({ runs, bus, clock, logger }: Runtime) {
       } catch (error) {
         item.controller.abort();
         await runs
-          .settle(claimed, performance.abandon(error))
+          .settle(claimed, work.abandon(error))
           .catch((err: unknown) => logger.warn({ err }, "a claim is left to expire"));
         throw error;
       } finally {

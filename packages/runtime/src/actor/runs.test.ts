@@ -35,10 +35,10 @@ it("decides again on the newer state after a conflict, and gives back what the f
   const { runs, join, speakers } = await setUp();
   const undo = vi.fn(async () => {});
   await runs.change(KEY, async ({ seq }) => {
-    if (seq === 1) await join().change(KEY, () => said("rival"));
+    if (seq === 1) await join().change(KEY, () => said("other"));
     return { ...said(`after ${seq}`), undo };
   });
-  expect(await speakers()).toEqual(["rival", "after 2"]);
+  expect(await speakers()).toEqual(["other", "after 2"]);
   expect(undo).toHaveBeenCalledOnce();
 });
 
@@ -64,15 +64,15 @@ it("gives back what a decision took when its commit throws", async () => {
 it.each([
   ["was stored", (commit) => commit(), ["after 1"]],
   ["was not", async () => {}, ["after 1"]],
-  ["was stored and built on", (commit, rival) => commit().then(rival), ["after 1", "rival"]],
-  ["lost its place", (_, rival) => rival(), ["rival", "after 2"]],
+  ["was stored and built on", (commit, other) => commit().then(other), ["after 1", "other"]],
+  ["lost its place", (_, other) => other(), ["other", "after 2"]],
 ])("appends once when the reply is lost to a commit that %s", async (_, meanwhile, expected) => {
   const { log, runs, join, speakers } = await setUp();
   const { commit } = log;
   vi.spyOn(log, "commit").mockImplementationOnce(async (attempted) => {
     await meanwhile(
       () => commit(attempted),
-      () => join().change(KEY, () => said("rival")),
+      () => join().change(KEY, () => said("other")),
     );
     throw new UnavailableError("The connection broke.");
   });

@@ -20,10 +20,10 @@ export type Invariant = keyof typeof INVARIANTS;
 export type Violation = { invariant: Invariant; runId: string; seq: number; message: string };
 
 /** Yields what is wrong with one event, given the state before it. */
-export type Watch = (event: RunEvent, run: RunState) => Iterable<string>;
+export type EventCheck = (event: RunEvent, run: RunState) => Iterable<string>;
 
 /**
- * Makes the watch for one run. Rules state their conditions anew and call none of the selectors that
+ * Makes the check for one run. Rules state their conditions anew and call none of the selectors that
  * decisions use, so that a fault in one of those can't excuse itself.
  */
-export type Rule = () => Watch;
+export type Rule = () => EventCheck;

@@ -1,5 +1,5 @@
 import { ROOT_TASK, type RunEvent } from "#contracts";
-import { EMPTY_AGENDA } from "../agenda.ts";
+import { EMPTY_QUEUES } from "../queues.ts";
 import type { RunState } from "../run.ts";
 import { GRACE_MS, isHard } from "../stopping.ts";
 import { callOf, newTask, withCall, withTask } from "../tasks.ts";
@@ -20,7 +20,7 @@ export function begin({ workspaceId, runId, seq, id, at, data }: RunEvent<"run.a
     contract: { clauses: [], guards: [], sources: [] },
     plan: { version: 0, concurrency: 1, hasNews: false },
     tasks: [newTask()],
-    agenda: EMPTY_AGENDA,
+    queues: EMPTY_QUEUES,
     calls: [],
     counts: { calls: 0, requests: 0, children: 0 },
     locks: [],

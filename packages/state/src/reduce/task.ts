@@ -1,5 +1,5 @@
 import { INSPECT, ROOT_TASK, type ValidationResult } from "#contracts";
-import { agendaAfterEnd, agendaAfterStart, agendaOfPlan } from "../agenda.ts";
+import { queuesAfterEnd, queuesAfterStart, queuesOfPlan } from "../queues.ts";
 import type { Round, RunState } from "../run.ts";
 import { findTask, newTask, taskOf, withCall, withTask } from "../tasks.ts";
 import { rootAfterReplan, writesAfterTask } from "../writes.ts";
@@ -45,7 +45,7 @@ export const taskReducers = {
         ),
       ],
     };
-    return { ...planned, agenda: agendaOfPlan(planned) };
+    return { ...planned, queues: queuesOfPlan(planned) };
   },
 
   "task.started": (run, { taskId }, { seq }) => {
@@ -53,7 +53,7 @@ export const taskReducers = {
     if (taskId === ROOT_TASK) return withTask(run, taskId, { status: "running" });
     return {
       ...withTask(run, taskId, { status: "running", historyFrom: seq }),
-      agenda: agendaAfterStart(run, taskId),
+      queues: queuesAfterStart(run, taskId),
     };
   },
 
@@ -68,7 +68,7 @@ export const taskReducers = {
       round: undefined,
       seenHashes: {},
     });
-    const finished = { ...writesAfterTask(ended, taskId), agenda: agendaAfterEnd(ended, taskId) };
+    const finished = { ...writesAfterTask(ended, taskId), queues: queuesAfterEnd(ended, taskId) };
     return status === "failed" && !run.plan.hasNews
       ? { ...finished, plan: { ...run.plan, hasNews: true } }
       : finished;

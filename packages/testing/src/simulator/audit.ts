@@ -81,7 +81,7 @@ function* wrongExpiries(cluster: Cluster, history: RunEvent[]): Iterable<string>
     if (type === "tool.started") holders.set(data.callId, data.worker);
     if (type !== "attempt.expired" || data.reason !== "worker_silent") continue;
     const holder = cluster.instances.find(({ runtime }) => runtime.workerId === holders.get(data.callId));
-    if (!holder?.process.isSuspect)
+    if (!holder?.process.mayLookDead)
       yield `Wrong expiry: call ${runId}/${data.callId} was taken from a healthy worker.`;
   }
 }

@@ -22,7 +22,7 @@ export function busOf(process: Process, onPost: (message: Message) => void): Bus
     await handle(message).catch((error: unknown) =>
       process.world.fail(`A handler of ${mailbox} threw: ${String(error)}`),
     );
-    process.hazard("before an acknowledgement");
+    process.faultPoint("before an acknowledgement");
     await process.awake();
     acknowledge();
   }
@@ -30,7 +30,7 @@ export function busOf(process: Process, onPost: (message: Message) => void): Bus
   return {
     post(mailbox, message) {
       onPost(message);
-      process.hazard("before a post");
+      process.faultPoint("before a post");
       send(() => bus.post(mailbox, message));
     },
     consume(mailbox, slots, handle) {

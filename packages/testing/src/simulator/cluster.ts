@@ -53,7 +53,7 @@ export class Cluster {
     );
     for (const service of Object.keys(SERVICES) as Service[])
       world.random.list(instances ?? 1, instances ?? 2, () => this.#start(service));
-    world.clock.after(1_000, () => this.#storm());
+    world.clock.after(1_000, () => this.#injectFaults());
   }
 
   living(service?: Service): Instance[] {
@@ -94,7 +94,7 @@ export class Cluster {
   }
 
   /** The faults that come from outside a process, at a moment of their own. */
-  #storm(): void {
+  #injectFaults(): void {
     const { clock, random, faults, trace } = this.#around.world;
     const strike = (harm: (victim: Instance) => void) =>
       clock.after(random.int(0, 999), () => this.living().length > 0 && harm(random.pick(this.living())));
@@ -108,7 +108,7 @@ export class Cluster {
       this.#around.world.storeIsDownUntil = clock.now() + ms;
       trace?.(`the store is down for ${ms} ms`);
     }
-    clock.after(1_000, () => this.#storm());
+    clock.after(1_000, () => this.#injectFaults());
   }
 }
 

@@ -50,7 +50,7 @@ export function modelOf(process: Process, scripts: readonly Script[], limits: Mo
 
   const send: Model["send"] = (body, { signal }) =>
     new Promise((resolve) => {
-      process.hazard("in a model request");
+      process.faultPoint("in a model request");
       process.after(random.int(5, random.chance(0.05) ? 7_000 : 400), () => resolve(exchangeFor(body)));
       signal.addEventListener("abort", () =>
         resolve({ error: { code: "interrupted", message: "Aborted." } }),

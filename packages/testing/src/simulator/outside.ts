@@ -69,12 +69,12 @@ export class Outside {
       const broken = faults.strikes("brokenConnection") && random.pick(["connect", "write", "read"]);
       if (lost === "request") return aborted;
       if (broken === "connect" || broken === "write") throw socketError(broken);
-      process.hazard("as its request leaves", NEAR_AN_EFFECT);
+      process.faultPoint("as its request leaves", NEAR_AN_EFFECT);
       this.inTransit += 1;
       await sleep(clock, random.int(0, random.chance(0.1) ? MAX_TRANSIT_MS : 30));
       this.inTransit -= 1;
       const answer = serve();
-      process.hazard("after its request was served", NEAR_AN_EFFECT);
+      process.faultPoint("after its request was served", NEAR_AN_EFFECT);
       if (lost === "answer") return aborted;
       await sleep(process, workMs);
       if (broken) throw socketError(broken);

@@ -14,13 +14,13 @@ export class Process implements Clock {
   readonly name: string;
   readonly world: World;
   /** Something has happened to it for which others may take it for dead. */
-  isSuspect = false;
+  mayLookDead = false;
   #isDead = false;
   #frozenUntil = 0;
   #blockedUntil = 0;
   #cutOffUntil = 0;
   readonly #skewMs: number;
-  readonly #mourners = new Set<() => void>();
+  readonly #endListeners = new Set<() => void>();
 
   constructor(world: World, name: string) {
     this.world = world;
@@ -36,11 +36,11 @@ export class Process implements Clock {
     const { clock } = this.world;
     const fire = () => {
       if (this.#isDead) return;
-      if (this.isFrozen) callOff = clock.after(this.#wakesAt - clock.now(), fire);
+      if (this.isFrozen) cancel = clock.after(this.#wakesAt - clock.now(), fire);
       else callback();
     };
-    let callOff = clock.after(ms, fire);
-    return () => callOff();
+    let cancel = clock.after(ms, fire);
+    return () => cancel();
   }
 
   get isDead(): boolean {
@@ -70,7 +70,7 @@ export class Process implements Clock {
   }
 
   /** A point at which the process may crash or freeze. */
-  hazard(point: string, weight = 1): void {
+  faultPoint(point: string, weight = 1): void {
     if (this.#isDead) return;
     if (this.world.faults.strikes("crash", weight)) this.end(`crashes ${point}`);
     else if (this.world.faults.strikes("freeze", weight)) this.freeze(point);
@@ -79,7 +79,7 @@ export class Process implements Clock {
   /** Some freezes are shorter than a lease, and some outlast an attempt's timeout. */
   freeze(point: string, ms = this.world.random.int(100, 16_000)): void {
     this.#frozenUntil = Math.max(this.#frozenUntil, this.world.clock.now() + ms);
-    this.#suffer(`freezes ${point}, for ${ms} ms`);
+    this.#noteFault(`freezes ${point}, for ${ms} ms`);
   }
 
   /** Users' code keeps the event loop to itself. That is no reason to take the process for dead. */
@@ -91,25 +91,25 @@ export class Process implements Clock {
 
   cutOff(ms: number): void {
     this.#cutOffUntil = this.world.clock.now() + ms;
-    this.#suffer(`loses the store for ${ms} ms`);
+    this.#noteFault(`loses the store for ${ms} ms`);
   }
 
   end(how: string, { isOrderly = false } = {}): void {
     if (this.#isDead) return;
     this.#isDead = true;
     if (isOrderly) this.world.trace?.(`${this.name} ${how}`);
-    else this.#suffer(how);
-    for (const mourner of this.#mourners) mourner();
+    else this.#noteFault(how);
+    for (const listener of this.#endListeners) listener();
   }
 
-  /** Returns the function that calls it off. */
-  onEnd(mourner: () => void): () => void {
-    this.#mourners.add(mourner);
-    return () => this.#mourners.delete(mourner);
+  /** Returns the function that cancels it. */
+  onEnd(listener: () => void): () => void {
+    this.#endListeners.add(listener);
+    return () => this.#endListeners.delete(listener);
   }
 
-  #suffer(what: string): void {
-    this.isSuspect = true;
+  #noteFault(what: string): void {
+    this.mayLookDead = true;
     this.world.trace?.(`${this.name} ${what}`);
   }
 }

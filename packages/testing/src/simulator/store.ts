@@ -43,7 +43,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
   }
 
   function commit(commit: Commit): Promise<CommitResult> {
-    process.hazard("before a commit");
+    process.faultPoint("before a commit");
     return remotely(async () => {
       if (faults.strikes("lateCommit")) {
         // The connection breaks, and the server still carries out what it has received.
@@ -52,7 +52,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
       }
       const result = await land(commit);
       const isIntent = commit.appends[0]?.events.at(-1)?.type === "tool.started";
-      process.hazard("after a commit", isIntent ? NEAR_AN_EFFECT : 1);
+      process.faultPoint("after a commit", isIntent ? NEAR_AN_EFFECT : 1);
       if (faults.strikes("lostReply")) throw UNAVAILABLE;
       return result;
     });

@@ -62,12 +62,12 @@ export class Witness {
       type === "lock.acquired" &&
       this.#tickets.find((ticket) => ticket.runId === runId && ticket.id === data.id);
     if (!own) return;
-    const rivals = this.#tickets
+    const ahead = this.#tickets
       .filter((other) => other.workspaceId === workspaceId && other.resource === own.resource)
       .filter((other, position, queue) => other.held || position < queue.indexOf(own))
       .filter((other) => !own.scope || !other.scope || scopesOverlap(own.scope, other.scope));
     own.held = true;
-    if (rivals.length >= (own.capacity ?? 1))
-      this.#world.fail(`Lock: run ${runId} takes ${own.resource}, for which ${rivals[0]?.runId} came first.`);
+    if (ahead.length >= (own.capacity ?? 1))
+      this.#world.fail(`Lock: run ${runId} takes ${own.resource}, for which ${ahead[0]?.runId} came first.`);
   }
 }

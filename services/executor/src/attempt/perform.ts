@@ -1,6 +1,6 @@
 import { brief, messageOf } from "#base";
 import { type Artifact, event, type FolderRules, type ToolResult } from "#contracts";
-import { type Decide, type Decision, NOTHING, type Performance } from "#runtime";
+import { type ClaimedWork, type Decide, type Decision, NOTHING } from "#runtime";
 import { backoffMs, findCall, finishCall, isInDoubt, type RunState } from "#state";
 import { filesAfter } from "../call/files.ts";
 import { allowanceFor } from "./allowance.ts";
@@ -20,7 +20,7 @@ export type Attempt = {
   folder: FolderRules;
 };
 
-export type Stage = Parameters<Performance["run"]>[0];
+export type Stage = Parameters<ClaimedWork["run"]>[0];
 
 /** Runs the tool, once, and records how that ended. */
 export async function performAttempt(job: Job, attempt: Attempt, { signal, settle }: Stage): Promise<void> {

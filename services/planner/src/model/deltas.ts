@@ -8,13 +8,13 @@ const GATHER_MS = 25;
 /** Passes a reply's text on to whoever follows the run, while the model is still writing it. */
 export function streamDeltas({ runtime: { bus, clock }, run, task }: Job, request: number) {
   let text = "";
-  let callOff: (() => void) | undefined;
+  let cancelFlush: (() => void) | undefined;
   const send = (delta: Pick<ModelDelta, "text" | "reset">) =>
     bus.signal(deltaTopic(run), { taskId: task.id, request, ...delta } satisfies ModelDelta);
 
   function flush(): void {
-    callOff?.();
-    callOff = undefined;
+    cancelFlush?.();
+    cancelFlush = undefined;
     if (text) send({ text });
     text = "";
   }
@@ -25,7 +25,7 @@ export function streamDeltas({ runtime: { bus, clock }, run, task }: Job, reques
     flush,
     add(delta: string): void {
       text += delta;
-      callOff ??= clock.after(GATHER_MS, flush);
+      cancelFlush ??= clock.after(GATHER_MS, flush);
     },
   };
 }

@@ -1,7 +1,7 @@
 import { brief, messageOf } from "#base";
 import { event, type ModelExchange } from "#contracts";
 import { encodeRequest, withOfferedModels } from "#models";
-import { type Decide, type Decision, NOTHING, type Performance, sha256 } from "#runtime";
+import { type ClaimedWork, type Decide, type Decision, NOTHING, sha256 } from "#runtime";
 import { available, failRequest, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
 import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
@@ -46,7 +46,7 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
     reserved,
     manifest: { ...manifest, maxOutputTokens, bodySha256: sha256(body) },
   });
-  const perform: Performance = {
+  const perform: ClaimedWork = {
     isWanted(now) {
       const current = findTask(now, task.id);
       return current?.request?.request === number && !stopOf(now, current);

@@ -6,7 +6,7 @@ import { ask, hasKeyboard } from "./keyboard.ts";
 import { approvalLines, howToDecide } from "./report.ts";
 
 /** Puts a run's approvals and questions to the person at the terminal, one at a time. Without one it says how to answer. */
-export class Attendant {
+export class Prompter {
   readonly #client: Client;
   readonly #commandFor: (words: string) => string;
   /** Aborted when the call is answered from elsewhere, or ends. */

@@ -1,9 +1,9 @@
-import type { Agenda, RunState, TaskState } from "./run.ts";
+import type { RunState, TaskQueues, TaskState } from "./run.ts";
 import { dependentsOf, isSettled, plannedTasks, taskOf } from "./tasks.ts";
 
-/* The reducers keep the agenda, so that no step of a run has to look at every task of its plan. */
+/* The reducers keep the task queues, so that no step of a run has to look at every task of its plan. */
 
-export const EMPTY_AGENDA: Agenda = { running: [], unblocked: [], doomed: [] };
+export const EMPTY_QUEUES: TaskQueues = { running: [], unblocked: [], doomed: [] };
 
 const hasFallenShort = (task: TaskState) => isSettled(task) && task.status !== "succeeded";
 
@@ -25,7 +25,7 @@ function without(ids: string[], id: string): string[] {
 }
 
 /** For a run whose plan is new. Tasks that it kept may be at any stage. */
-export function agendaOfPlan(run: RunState): Agenda {
+export function queuesOfPlan(run: RunState): TaskQueues {
   const queued = plannedTasks(run).filter(({ status }) => status === "queued");
   return {
     running: idsOf(plannedTasks(run).filter(({ status }) => status === "running")),
@@ -34,16 +34,16 @@ export function agendaOfPlan(run: RunState): Agenda {
   };
 }
 
-export function agendaAfterStart({ agenda }: RunState, taskId: string): Agenda {
-  return { ...agenda, running: [...agenda.running, taskId], unblocked: without(agenda.unblocked, taskId) };
+export function queuesAfterStart({ queues }: RunState, taskId: string): TaskQueues {
+  return { ...queues, running: [...queues.running, taskId], unblocked: without(queues.unblocked, taskId) };
 }
 
 /** For a run in which the task has just ended. */
-export function agendaAfterEnd(run: RunState, taskId: string): Agenda {
-  const wasRunning = run.agenda.running.includes(taskId);
-  const running = without(run.agenda.running, taskId);
-  const unblocked = wasRunning ? run.agenda.unblocked : without(run.agenda.unblocked, taskId);
-  const doomed = without(run.agenda.doomed, taskId);
+export function queuesAfterEnd(run: RunState, taskId: string): TaskQueues {
+  const wasRunning = run.queues.running.includes(taskId);
+  const running = without(run.queues.running, taskId);
+  const unblocked = wasRunning ? run.queues.unblocked : without(run.queues.unblocked, taskId);
+  const doomed = without(run.queues.doomed, taskId);
   const waiting = dependentsOf(run, taskId).filter(({ status }) => status === "queued");
   if (hasFallenShort(taskOf(run, taskId)))
     return { running, unblocked, doomed: doomed.concat(idsOf(waiting).filter((id) => !doomed.includes(id))) };
