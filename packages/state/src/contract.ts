@@ -17,7 +17,7 @@ function judged(prefix: string, index: number, statement: string): Draft {
   return { id: `${prefix}-${index + 1}`, description: statement, check: { kind: "judge", statement } };
 }
 
-/** No part of a contract is decoration: what can't be checked is judged. */
+/** Every part of a contract becomes a clause. A model judges those that have no check. */
 function clausesIn({
   goal,
   acceptance = [],
@@ -35,7 +35,7 @@ function clausesIn({
     ...evidence.map((item, index) => judged("evidence", index, `The evidence includes: ${item}`)),
     ...nonGoals.map((item, index) => judged("non-goal", index, `The work stays clear of: ${item}`)),
   ];
-  // Where every clause is a check, the checks are what the goal means, and no model's opinion is added.
+  // If every clause has a check, those checks define the goal, so no model judges it.
   const hasSentences = [...acceptance, ...deliverables, ...evidence, ...nonGoals].some(
     (item) => typeof item === "string",
   );

@@ -19,7 +19,7 @@ export type Head = {
   outcome?: Outcome;
   /** Work is due, so a message must be on its way. */
   busy: boolean;
-  /** How many items of that work each mailbox has. A place in a lock's queue is none that a worker could do. */
+  /** How many items of that work each mailbox has. Waiting for a lock is left out, since no worker can do it. */
   ready?: Record<string, number>;
   /** The run's earliest timer, in epoch milliseconds. */
   wakeAt?: number;

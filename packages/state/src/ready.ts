@@ -4,7 +4,7 @@ import { blockerOf } from "./queues.ts";
 import type { RunState, TaskState } from "./run.ts";
 import { atWork, rootOf, taskOf } from "./tasks.ts";
 
-/** How many tasks that wait for a scope a later one may overtake. It keeps a step's cost apart from the plan's size. */
+/** How many tasks that wait for a scope are skipped to find a ready one. It bounds a step's cost in a large plan. */
 const LOOKAHEAD = 100;
 
 export function awaitsLock(run: RunState): boolean {
@@ -16,7 +16,7 @@ export function needsFolderLock(run: RunState, task: TaskState): boolean {
   return task.spec?.writeScope !== undefined && run.survey !== undefined && !run.baseline?.recorded;
 }
 
-/** Whether the task may start now. A plan is only a hypothesis: here it meets the limits. */
+/** Whether the run's limits and locks let the task start now. */
 function isReady(run: RunState, task: TaskState): boolean {
   if (task.status !== "queued" || run.stopping) return false;
   if (task.id === ROOT_TASK) return run.plan.version > 0 && !awaitsLock(run);
@@ -42,7 +42,7 @@ export function nextReady(run: RunState): TaskState | undefined {
   return id === undefined ? undefined : taskOf(run, id);
 }
 
-/** A queued task that can never start, and the dependency that is to blame, unless the run's stop is. */
+/** A queued task that can never start, with the dependency that failed. There is none if the run has stopped. */
 export function nextDoomed(run: RunState): { task: TaskState; blocker?: TaskState } | undefined {
   const { doomed, unblocked } = run.queues;
   const id = doomed[0] ?? (run.stopping && unblocked[0]);

@@ -2,7 +2,7 @@ import { type EventData, event, type ModelError, type NewEvent } from "#contract
 import type { OpenRequest, TaskState } from "./run.ts";
 import { backoffMs } from "./timers.ts";
 
-/** How often a request is tried, for each error that can pass. Any other is final. */
+/** How often a request is tried, for each transient error. Any other is final. */
 const TRIES: Partial<Record<ModelError["code"], number>> = {
   rate_limit: 8,
   unavailable: 5,

@@ -104,7 +104,7 @@ export type TaskState = {
 
   /** The first event that the model still reads whole. */
   historyFrom: number;
-  /** That of the last step. */
+  /** The manifest of the last step's request. */
   manifest?: ContextManifest;
   request?: OpenRequest;
   /** The last request's error, and how many failed in a row. */
@@ -122,7 +122,7 @@ export type TaskState = {
 
   /** The tools with which it, or a child of its, has changed the outside world, or may have. */
   wrote?: string[];
-  /** The same of failed or superseded work that this task may be taking up. */
+  /** The tools with which failed or superseded work wrote, where this task may be redoing that work. */
   mayRepeat?: string[];
 
   /** The result of a call that does the task's work in a model's place. */

@@ -20,7 +20,7 @@ const EXHAUSTED: StopReason[] = [
   "no_progress",
 ];
 
-/** A run that ran out of means is still checked once, so that its result says how far it got. */
+/** A run that ran out of budget or made no progress is still checked once, so that its result says how far it got. */
 export function owesLastRound(run: RunState): boolean {
   const root = rootOf(run);
   return (
@@ -71,7 +71,7 @@ export function suspicionOf(call: Call): string {
   return ` Its executor died while it ran nothing else, so the tool "${call.tool}" is suspected of ending the process, as by process.exit or by running out of memory.`;
 }
 
-/** Whoever has a long text stores it, and cuts it shorter than this. It is for the rest, such as an error's message. */
+/** A last bound, as for an error's message. Long outputs become artifacts and are cut well below it. */
 const MAX_OBSERVATION_CHARS = 32_000;
 
 export function finishCall(

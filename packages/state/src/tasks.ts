@@ -87,7 +87,7 @@ export function activeTasks(run: RunState): TaskState[] {
   return [rootOf(run), ...atWork(run)];
 }
 
-/** A plan has no cycle, so behind every queued task is one that is in the task queues. */
+/** A plan has no cycle, so a task that waits for a dependency leads to one in these lists. */
 export function planIsSettled({ queues }: RunState): boolean {
   return queues.running.length + queues.unblocked.length + queues.doomed.length === 0;
 }

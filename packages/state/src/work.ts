@@ -146,7 +146,7 @@ function awaitsItsTurn(run: RunState, call: Call): boolean {
     .some((earlier) => earlier.folder === "write" || call.folder === "write");
 }
 
-/** The call has written its plan, or brings none: it only waits for news. */
+/** The call has written its plan, or has no tasks, so it only waits for the plan to progress. */
 export function waitsForPlan(call: Call): boolean {
   const bringsNone = isRecord(call.arguments) && call.arguments.tasks == null;
   return call.taskId === ROOT_TASK && (call.wrotePlan === true || bringsNone);

@@ -5,7 +5,7 @@ import { isOwnWork, plannedTasks, rootOf, taskOf, withTask } from "./tasks.ts";
 
 /*
  * Work that fails or is superseded leaves its writes in the outside world. Whoever takes that work up makes
- * new calls with new keys, perhaps in other words or under another task's name, so writes are told by tool.
+ * new calls with new keys, perhaps with other arguments or in another task, so writes are matched by tool.
  */
 
 const union = (...lists: (string[] | undefined)[]) => [...new Set(lists.flatMap((list) => list ?? []))];
@@ -15,7 +15,7 @@ export function writesOf(run: RunState): string[] {
   return union(...run.tasks.map((task) => task.wrote));
 }
 
-/** What a tool does in the folder is no such write: the checks look at the folder afresh. */
+/** Writes to the folder don't count, because the checks look at the folder afresh. */
 function writesIn(call: Call, result: ToolResult): string[] {
   const { tool, child, intent, folder } = call;
   if (child) return Array.isArray(result.facts?.wrote) ? result.facts.wrote.map(String) : [];

@@ -35,7 +35,7 @@ export function recordBaseline(run: RunState, agent: Agent): NewEvent {
   });
 }
 
-/** A child's changes are in its root's difference, so it needs a snapshot only for a contract of its own. */
+/** A child's changes show in its root's diff, so it needs a snapshot only for a contract of its own. */
 function needsSnapshot({ survey, input, contract }: RunState): boolean {
   const hasOwnUse = contract.guards.length > 0 || contract.clauses.some(({ deliverable }) => deliverable);
   return survey !== undefined && (!input.parent || hasOwnUse);

@@ -7,7 +7,7 @@ import { closeCall, grantLock, schedule } from "./tasks.ts";
 
 export type SchedulerOptions = { slots?: number; workspaces?: Record<string, Workspace> };
 
-/** The only keeper of time. Any number can run at once: of two that decide the same, one append wins. */
+/** The only service that fires timers. Any number can run at once: of two that decide the same, one append wins. */
 export async function startScheduler(
   runtime: Runtime,
   options: SchedulerOptions = {},

@@ -85,7 +85,7 @@ function steadyOf(workers: (Worker & { steadyMs: number })[]): Set<string> {
   return new Set(workers.filter(({ steadyMs }) => steadyMs >= SILENT_AFTER_MS).map(({ id }) => id));
 }
 
-/** Has the run say so when nobody reads the mailbox that its work is in. */
+/** Records why the run waits, if no living worker reads the mailbox of its work. */
 function unserved(run: RunState, alive: Worker[] | undefined): NewEvent[] {
   return dueWork(run)
     .filter(({ mailbox }) => alive?.every((worker) => !worker.mailboxes.includes(mailbox)))

@@ -32,7 +32,7 @@ export function tick(run: RunState, now: number, healthOf: (worker: string) => H
 type Held = Extract<Timer, { kind: "request" | "attempt" }>;
 type Ending = "worker_silent" | "timeout" | "aborted";
 
-/** Nothing but these ends another process's claim. A slow worker that is alive keeps it. */
+/** Only these reasons end another process's claim. A slow worker that is alive keeps it. */
 function endOf(
   run: RunState,
   timer: Held,

@@ -22,7 +22,7 @@ export function natsBus(link: Link): NatsBus {
 
     consume(mailbox, slots, handle) {
       return link.pull(mailboxQueue(mailbox), slots, async (delivery) => {
-        // For arriving, not for being handled: a handler may run for minutes, and after a crash the sweep posts
+        // Acknowledge on arrival, because a handler may run for minutes. After a crash the sweep posts
         // the work again sooner than a redelivery would.
         link.acknowledgeSoon(delivery);
         await handle(decodeMessage(delivery.data));

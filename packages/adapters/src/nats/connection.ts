@@ -20,7 +20,7 @@ export type NatsLogger = Pick<Logger, "info" | "warn" | "error">;
 
 export const RETRY_MS = 250;
 
-/** A server that is still starting looks like one of these. Anything else won't mend by waiting. */
+/** The errors of a server that is still starting. Waiting does not help with any other. */
 const NOT_UP_YET = new Set<unknown>([
   ErrorCode.ConnectionRefused,
   ErrorCode.ConnectionTimeout,
@@ -29,7 +29,7 @@ const NOT_UP_YET = new Set<unknown>([
   ..."EAI_AGAIN ECONNREFUSED ECONNRESET EHOSTUNREACH ENETUNREACH ENOTFOUND EPIPE ETIMEDOUT".split(" "),
 ]);
 
-/** Waits for the server. The connection then mends itself for ever. */
+/** Waits for the server. After that the connection reconnects without limit. */
 export async function dial({ url, tls, logger, signal }: NatsOptions): Promise<NatsConnection> {
   const options = connectionOptions(url, tls);
   const where = options.servers.join(", ");
@@ -73,7 +73,7 @@ function connectionOptions(
     maxReconnectAttempts: -1,
     reconnectTimeWait: RETRY_MS,
     ignoreAuthErrorAbort: true,
-    // A server that froze is left after three of these.
+    // After three unanswered pings the client moves to another server.
     pingInterval: 5000,
     noAsyncTraces: true,
   };
@@ -87,7 +87,7 @@ function parseUrl(text: string) {
       return { host, user, pass, secure: protocol === "tls:" };
     }
   } catch {
-    // Told below, in words that leave the password out.
+    // The error below reports this without the password.
   }
   throw new SuretyError(
     "invalid_setting",

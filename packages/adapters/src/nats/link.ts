@@ -48,7 +48,7 @@ export class Link {
     return { stop: () => puller.stop().finally(() => this.#pullers.delete(puller)) };
   }
 
-  /** Gathering the acknowledgements keeps a write off each hop. */
+  /** Acknowledgements are sent in batches, which saves a socket write for each message. */
   acknowledgeSoon(message: Msg) {
     if (this.#unacknowledged.push(message) === 1) setTimeout(() => this.acknowledge(), ACK_DELAY_MS);
   }
@@ -67,7 +67,7 @@ export class Link {
     await this.connection.close();
   }
 
-  /** Keeps trying, because a cluster has no streams to give until it has chosen a leader. */
+  /** Keeps trying, because a cluster can't create streams until it has elected a leader. */
   async ensureStreams(signal?: AbortSignal) {
     const { replicas, logger } = this.options;
     for (let tries = 1; !this.connection.isClosed(); tries++) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { StoredEvent } from "#contracts";
 import type { Message } from "#runtime";
 
-/** Past this, reading the events from the store costs less than carrying them. */
+/** Above this size, reading the events from the store costs less than carrying them. */
 const MAX_MESSAGE_BYTES = 64 * 1024;
 
 export function encodeMessage(message: Message): Buffer {

@@ -17,7 +17,7 @@ const WEEK_MS = 7 * 24 * 60 * MINUTE_MS;
 type Stream = Partial<StreamConfig> & { name: string };
 
 export const STREAMS = {
-  /** In memory, and forgetful: the sweep posts again whatever is still due. */
+  /** Kept in memory and for a short time, since the sweep posts again whatever is still due. */
   mailboxes: {
     name: "SURETY_MAILBOXES",
     subjects: [`${PREFIX.mailbox}*`],
@@ -33,7 +33,7 @@ export const STREAMS = {
     retention: RetentionPolicy.Workqueue,
     max_bytes: 256 * MB,
     discard: DiscardPolicy.New,
-    // The shortest that NATS allows. It compares Nats-Msg-Id across workspaces, and would drop a namesake's input.
+    // The shortest that NATS allows. It would drop an input whose Nats-Msg-Id another workspace has used.
     duplicate_window: nanos(100),
   },
   rejected: {

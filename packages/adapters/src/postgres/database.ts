@@ -47,7 +47,7 @@ export type Connection = {
 export type Database = {
   db: Db;
   connect(): Promise<Connection>;
-  /** Past kysely, for what runs at every step. Each connection prepares a statement that has a `name`. */
+  /** Bypasses kysely, for queries that run at every step. Each connection prepares a statement that has a `name`. */
   direct: <Row extends object>(query: pg.QueryConfig) => Promise<Row[]>;
   close(): Promise<void>;
 };
@@ -66,7 +66,7 @@ export function openDatabase({
     search_path: "surety",
     statement_timeout: String(timeoutMs),
     idle_in_transaction_session_timeout: String(IDLE_IN_TRANSACTION_MS),
-    // Every argument about concurrency here assumes it, whatever the server's default.
+    // The locking in every query assumes this level, whatever the server's default is.
     default_transaction_isolation: "read committed",
     jit: "off",
     "surety.format": String(NEWEST_FORMAT),
@@ -131,7 +131,7 @@ export function openDatabase({
   };
 }
 
-/** Holds a name against all other processes until the transaction ends. */
+/** Takes an advisory lock on the name until the transaction ends. */
 export async function lockName(transaction: QueryExecutorProvider, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtextextended(${`surety ${name}`}, 0))`.execute(transaction);
 }

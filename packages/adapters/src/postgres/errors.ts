@@ -3,7 +3,7 @@ import { isRecord, messageOf, SuretyError } from "#base";
 import { UnavailableError } from "#runtime";
 
 /**
- * SQLSTATEs that pass with time: a connection's failure, exhausted resources, a shutdown or cancellation, a
+ * SQLSTATEs of transient errors: a connection's failure, exhausted resources, a shutdown or cancellation, a
  * deadlock, a lock or idle timeout, and a primary that has become a standby.
  */
 const PASSING = /^(08|53|57|40001|40P01|55P03|25P03|25006)/;

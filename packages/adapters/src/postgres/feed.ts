@@ -81,7 +81,7 @@ export function postgresFeed({ db, direct }: Database): Omit<FeedSource, "lead">
   };
 }
 
-/** A rewind is only a request until the relay's next read, so that the mark of a batch under way can't undo it. */
+/** A rewind is applied at the relay's next read, so that a batch in flight can't overwrite it with its progress. */
 async function applyRewinds(db: Db): Promise<void> {
   await sql`
     with rewound as (
@@ -94,8 +94,8 @@ async function applyRewinds(db: Db): Promise<void> {
 }
 
 /**
- * Longest unserved first. Looking only at the oldest and the newest runs keeps a read cheap after a rewind of
- * millions, and new runs moving meanwhile.
+ * The runs that have waited longest come first. Looking only at the oldest and the newest runs
+ * keeps a read cheap after a rewind of millions, and new runs moving meanwhile.
  */
 async function backlogs(db: Db, limit: number): Promise<Backlog[]> {
   const behind = (direction: "asc" | "desc") => sql`(

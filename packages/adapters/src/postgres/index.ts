@@ -69,7 +69,7 @@ export async function openPostgres({
   const queries = open({ poolSize });
   const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: BY_INDEX });
   const polls = open({ poolSize: 2, settings: BY_INDEX });
-  // Signs of life must not queue behind work, or a busy process would be taken for dead.
+  // Heartbeats must not queue behind work, or a busy process would be taken for dead.
   const heartbeats = open({ poolSize: 2 });
   const maintenance = open({ poolSize: 2, timeoutMs: MAINTENANCE_TIMEOUT_MS });
   let lead: FeedLead | undefined;

@@ -139,7 +139,7 @@ async function removeUploads(db: Db, { inWorkspace }: Scope): Promise<number> {
   }
 }
 
-/** A folder ticket outlives its run while another that worked beside it still has to tell whose changes are whose. */
+/** A folder ticket is kept until the runs that overlapped it end, since they need it to attribute changes. */
 async function removeTickets(db: Db): Promise<void> {
   await sql`
     delete from tickets using tombstones

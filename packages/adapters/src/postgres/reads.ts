@@ -6,7 +6,7 @@ import type { Database } from "./database.ts";
 
 const MAX_SEQ = 2 ** 31 - 1;
 
-/** Numbers have no gaps, so a range of them does the work of a limit. */
+/** Sequence numbers have no gaps, so a range can replace `limit`. */
 const EVENTS = `
   select id, seq, version, at, caused_by as "causedBy", type, data from events
   where run = (select id from runs where workspace_id = $1 and run_id = $2) and seq > $3 and seq <= $4

@@ -12,7 +12,7 @@ export function postgresSweep(
     db.updateTable("runs").where((is) => is.and({ workspaceId, runId }));
 
   return {
-    /** A claimed run that no worker holds leaves the runs at work, so a backlog costs nothing between its offers. */
+    /** A run that no worker holds gets its next offer's time as `sweep_at`, so the sweep skips it until then. */
     async claimOverdue(now, limit) {
       const { rows } = await sql<RunKey>`
         with overdue as (

@@ -3,7 +3,7 @@ import type { Workers } from "#runtime";
 import { GAP_MS } from "../store/limits.ts";
 import { type Db, interval } from "./database.ts";
 
-/** A process that was killed never leaves, so the living remove its row after this long. */
+/** A process that was killed never leaves, so other workers remove its row after this long. */
 const FORGET_AFTER_MS = 3_600_000;
 
 export function postgresWorkers(db: Db): Omit<Workers, "keepAlive"> {

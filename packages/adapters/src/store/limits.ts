@@ -2,7 +2,7 @@ import type { PermitRequest, Permits } from "#runtime";
 
 /** A longer pause between two beats ends a worker's steady time. */
 export const GAP_MS = 3_000;
-/** A worker this silent no longer holds its permits. */
+/** A worker that has been silent for this long loses its permits. */
 export const SILENT_MS = 5_000;
 export const MINUTE_MS = 60_000;
 const BUSY_RETRY_MS = 100;

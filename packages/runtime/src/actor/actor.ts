@@ -47,7 +47,7 @@ export async function startActor<Kind extends WorkKind>(
     }
   }
 
-  /** One timer an item, however many messages point at it. */
+  /** Keeps one timer for each work item, however many messages point at it. */
   function retryLater(mailbox: string, message: Message, ms: number): void {
     const name = `${nameOf(message)}/${message.work}`;
     if (retries.has(name)) return;
@@ -89,7 +89,7 @@ export async function startActor<Kind extends WorkKind>(
   };
 }
 
-/** Leaves the work to a process that can do it, and has the run say why it waits. */
+/** Leaves the work to a process that can do it, and records why the run waits. */
 export function defer(run: RunState, work: string, reason: string): Decision {
   if (run.deferred.some((deferral) => deferral.work === work)) return { events: [], retryInMs: 1_000 };
   return { events: [event("work.deferred", { work, reason })], retryInMs: 100 };

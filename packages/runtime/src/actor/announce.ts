@@ -42,7 +42,7 @@ export function announce(
   if (events.some(({ type }) => INTERRUPTING.includes(type))) bus.signal(INTERRUPT_TOPIC, run);
 }
 
-/** What only saves time, so that a failure needs no handling: the sweep finds a run whose turn has come. */
+/** Wakes the next in line for a released lock, and saves a snapshot. Both only save time, so a failure is harmless. */
 export async function followUp(log: Log, bus: Bus, { before, after }: Written): Promise<void> {
   const released = before?.locks.filter(({ id }) => !after.locks.some((lock) => lock.id === id)) ?? [];
   for (const { resource } of released) {

@@ -6,7 +6,7 @@ import type { Written } from "./announce.ts";
 
 type Entry = {
   run: RunState;
-  /** The newest events, for as long as this process wrote them all. */
+  /** The newest events, back to the last one that another process wrote. */
   own: StoredEvent[];
   /** The newest events without a gap, kept from the first time that someone asks for history. */
   history?: RunEvent[];
@@ -109,7 +109,7 @@ export class RunCache {
 
   /** The cache measures an entry only when it is set anew. */
   #store(entry: Entry): void {
-    // Once there is an answer the run is likely to end elsewhere, and this process would never hear of it.
+    // With an answer the run is about to end in the finalizer, and nothing would tell this process to drop it.
     if (rootOf(entry.run).candidate !== undefined) entry.history = undefined;
     this.#entries.delete(nameOf(entry.run));
     if (!entry.run.result) this.#entries.set(nameOf(entry.run), entry);

@@ -7,7 +7,7 @@ import { INTERRUPT_TOPIC } from "./signals.ts";
 
 type InFlight = { claimed: RunState; work: ClaimedWork; controller: AbortController; since: number };
 
-/** The signal is the quick way to hear of a stop. This is the sure one. */
+/** The signal for a stop can be lost, so runs with work in flight are also polled. */
 const POLL_MS = 1_000;
 
 /** Carries out what this process has claimed, and aborts what its run no longer wants. */

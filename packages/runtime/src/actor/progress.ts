@@ -3,7 +3,7 @@ import { nameOf } from "../ports/index.ts";
 import type { Environment } from "./environment.ts";
 import { type EndSignal, endTopic, MOVED_TOPIC } from "./signals.ts";
 
-/** Below what a reader notices, and long enough that commits don't each cost a message. */
+/** Too short for a reader to notice, and long enough that several commits share one message. */
 const GATHER_MS = 20;
 /** A name has at most 257 characters, so a signal stays far from NATS's payload limit. */
 const MAX_NAMES = 1_000;

@@ -12,7 +12,7 @@ export type Subscription = {
   stop(): Promise<void>;
 };
 
-/** The messenger. It may lose, repeat, delay or reorder anything, and it never throws for being offline. */
+/** It may lose, repeat, delay or reorder any message, and it never throws for being offline. */
 export interface Bus {
   /** A mailbox is a service's name, or `executor-` and a pool's. */
   post(mailbox: string, message: Message): void;

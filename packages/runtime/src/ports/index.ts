@@ -17,7 +17,7 @@ export * from "./run-key.ts";
 export * from "./tenants.ts";
 export * from "./workers.ts";
 
-/** The record. Postgres holds it in production, and memory in unit tests and the simulator. */
+/** All durable data. Postgres holds it in production, and memory in unit tests and the simulator. */
 export type Store = {
   /** What may be written, as of now. It costs a query only while the format is not the newest. */
   format: () => Promise<Format>;

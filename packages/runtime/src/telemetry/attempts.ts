@@ -20,7 +20,7 @@ export type ToolAttempt = {
 /** One commit by this process, with the attempts of its own that the commit ends. */
 export type Observed = { run: RunState; events: RunEvent[]; requests: ModelAttempt[]; calls: ToolAttempt[] };
 
-/** An attempt that another process ends is never taken out, so the oldest make way. */
+/** An attempt that another process ends is never removed, so the oldest are evicted at this count. */
 const MAX_OPEN = 20_000;
 
 /** Pairs each attempt's end with its start. The process that claims an attempt settles it, so that takes no read. */

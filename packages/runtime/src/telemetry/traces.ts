@@ -103,7 +103,7 @@ export function openTraces(service: string, ratio: number) {
   return { observe, close: () => provider.shutdown() };
 }
 
-/** The turns that explain a gap between attempts. Each is a span without duration, from the service that took it. */
+/** The events that explain a gap between attempts. Each is a span without duration, from the service that wrote it. */
 const MARKED = new Set<RunEvent["type"]>([
   "run.accepted",
   "plan.committed",

@@ -18,7 +18,7 @@ type Answer = {
 /** `writes` are in the order of their first result, so an answer's are the first `changes` of them. */
 type Recording = { answers: Answer[]; writes: string[] };
 
-/** These tell of the original's mishaps, and not of what the tool does. */
+/** These statuses say that the original was interrupted, and nothing about what the tool returns. */
 const NO_ANSWER: ToolResult["status"][] = ["cancelled", "interrupted", "unknown"];
 
 /** A clause's result carries its verdict, so it answers only for the same check. */

@@ -5,7 +5,7 @@ import { isRecorded } from "./history.ts";
 const UNPROVED =
   "Its checks passed on recorded answers, which prove nothing about this run. Fork it with live tools to prove it.";
 
-/** The form of the answer and of the record is seen afresh, whoever answers the calls. */
+/** These layers need no tool, so even a recorded fork checks them itself. */
 export function asRecorded(result: ValidationResult): ValidationResult {
   const restsOnCalls = result.status !== "skipped" && (result.layer === "task" || result.layer === "outside");
   return restsOnCalls ? { ...result, method: "recorded" } : result;

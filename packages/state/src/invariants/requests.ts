@@ -19,7 +19,7 @@ export const requestsHaveManifests: Rule = () =>
     if (open) yield `Task ${taskId} makes request ${request} while request ${open.request} is open.`;
   };
 
-/** That a reply has `raw` is its schema's to demand. It is that request's raw form only if it passed the fence. */
+/** The schema requires `raw`. This checks that the reply belongs to the request that is open. */
 export const repliesAnswerRequests: Rule = () =>
   function* ({ type, data }, run) {
     if (type === "model.responded" || type === "model.failed") {

@@ -24,6 +24,6 @@ export type EventCheck = (event: RunEvent, run: RunState) => Iterable<string>;
 
 /**
  * Makes the check for one run. Rules state their conditions anew and call none of the selectors that
- * decisions use, so that a fault in one of those can't excuse itself.
+ * decisions use, so that a bug in one of those can't hide from the check.
  */
 export type Rule = () => EventCheck;

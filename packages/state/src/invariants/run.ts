@@ -35,7 +35,7 @@ const SHAPES: Partial<Record<string, Invariant>> = { "model.requested": 1, "mode
  * events after one that can't be folded, since no state follows it.
  */
 export function checkInvariants(events: readonly RunEvent[]): Violation[] {
-  const watches = RULES.map(([invariant, rule]) => ({ invariant, watch: rule() }));
+  const checks = RULES.map(([invariant, rule]) => ({ invariant, check: rule() }));
   const violations: Violation[] = [];
   let run: RunState | undefined;
 
@@ -46,8 +46,8 @@ export function checkInvariants(events: readonly RunEvent[]): Violation[] {
     const earlier = violations.length;
     const fault = malformation(event);
     if (fault) report(SHAPES[type] ?? 9, fault);
-    for (const { invariant, watch } of watches)
-      for (const message of run && !fault ? watch(event, run) : []) report(invariant, message);
+    for (const { invariant, check } of checks)
+      for (const message of run && !fault ? check(event, run) : []) report(invariant, message);
     try {
       run = reduce(run, event);
     } catch (error) {

@@ -5,7 +5,7 @@ import type { Rule } from "./rule.ts";
 
 /** A process decides by its own clock, a moment before the event gets its time. */
 const CLOCK_MARGIN_MS = 1_000;
-/** Dollars are sums of binary fractions. */
+/** Allows for rounding in sums of dollars. */
 const ROUNDING = 1e-9;
 
 export function spentOf(usage: UsageSummary): Required<Budget> {

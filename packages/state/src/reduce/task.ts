@@ -10,7 +10,7 @@ function withRound(run: RunState, taskId: string, change: Partial<Round>): RunSt
   return withTask(run, taskId, { round: round && { ...round, ...change } });
 }
 
-/** Closes the round. What its checks wrote is remembered, unless they disturbed the folder and it stands. */
+/** Remembers what the round's checks wrote, unless they disturbed the folder and the round is not voided. */
 function endRound(run: RunState, taskId: string, { voided = false } = {}): RunState {
   const { round, voidedInARow } = taskOf(run, taskId);
   const [before, after] = (round?.findings ?? [])

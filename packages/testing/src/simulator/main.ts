@@ -11,7 +11,7 @@ type Report = { seed: number; failures: string[]; counts: Record<string, number>
 
 const USAGE = "Usage: npm run simulate -- [--seeds 100000] [--from 1] [--jobs N], or --seed N to trace one.";
 const PROGRESS_EVERY = 5_000;
-/** Room for all of a seed's objects to die young. */
+/** Large enough that a seed's objects are collected without reaching the old generation. */
 const resourceLimits = { maxYoungGenerationSizeMb: 192 };
 
 async function work({ from, to, step }: Share): Promise<void> {

@@ -13,7 +13,7 @@ type Body = { messages: { role: string; content: string | null }[]; max_tokens?:
 
 const PRICES = { input: 2, output: 8 };
 
-/** Lends its encoding, so that requests are built as for a real server. It never sends one. */
+/** Only its encoding is used, so that requests are built as for a real server. */
 const ADAPTER = openai({
   model: "scripted",
   baseURL: "http://127.0.0.1:9/v1",

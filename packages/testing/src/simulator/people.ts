@@ -6,7 +6,7 @@ import type { Cluster, Surroundings } from "./cluster.ts";
 import { callName } from "./outside.ts";
 import type { Order } from "./workload.ts";
 
-/** What a person is told who comes too late, or whose plan overdraws its budget. */
+/** The refusals that are expected: a command that comes too late, or a plan above its budget. */
 const REFUSALS = ["not_open", "run_ended", "invalid_input"];
 
 const by = "person";

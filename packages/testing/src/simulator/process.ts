@@ -7,7 +7,7 @@ const MAX_SKEW_MS = 200;
 export const NEAR_AN_EFFECT = 12;
 
 /**
- * A process lives by its timers. Every answer from outside reaches it through one, so a frozen process is
+ * Every answer from outside reaches a simulated process through one of its timers. So a frozen process is
  * one whose timers are held back, and a dead one is one whose timers never fire.
  */
 export class Process implements Clock {

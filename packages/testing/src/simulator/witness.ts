@@ -5,7 +5,7 @@ import type { World } from "./world.ts";
 
 type Ticket = RunKey & Lock & { held: boolean };
 
-/** Sees every commit in the one true order, so it can check what no single run's history shows. */
+/** Sees the commits of all runs in order, so it can check what no single run's history shows. */
 export class Witness {
   /** By run id, which the simulation keeps unique across workspaces. */
   readonly histories = new Map<string, RunEvent[]>();

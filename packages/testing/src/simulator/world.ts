@@ -4,7 +4,7 @@ import { VirtualClock } from "./clock.ts";
 import { Faults } from "./faults.ts";
 import { Random } from "./random.ts";
 
-/** What no crash destroys: time, the record, the messenger, and the notes of whoever watches. */
+/** What outlives a crash: the clock, the store, the bus and the failures found so far. */
 export class World {
   readonly clock = new VirtualClock();
   readonly store: Store = memoryStore(this.clock);

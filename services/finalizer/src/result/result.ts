@@ -40,12 +40,12 @@ function outputOf(answer: string | undefined, stop: Stop | undefined): RunResult
   return [{ type: "text", text: stop ? `The run did not complete. ${stop.detail}` : answer }];
 }
 
-/** Why the run is not complete. Nothing else stands between a run and `completed`. */
+/** Why the run is not complete. Without such a reason it is `completed`. */
 function stopOf(run: RunState, own: ValidationResult[], unknown: UnresolvedItem[]): Stop | undefined {
   const hasPassed = rootOf(run).conclusion?.passed;
   const failed = own.filter(({ status }) => status === "failed");
   const causes: (Stop | false | undefined)[] = [
-    // A task that failed for want of an answer about its effect is better named by that.
+    // If a task failed because its effect is unknown, the unknown effect is the more useful reason.
     run.stopping?.reason !== "task_failed" && run.stopping,
     unknown[0] && { reason: "unknown_effect", detail: unknown[0].description },
     run.stopping,

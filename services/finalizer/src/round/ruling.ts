@@ -9,7 +9,7 @@ export type Ruling = { result: ValidationResult; broken?: boolean; output?: stri
 
 const MAX_SENTENCE_CHARS = 500;
 
-/** A demand of the runtime's own, which is no clause of the contract. */
+/** A requirement that the runtime adds to the contract's clauses. */
 export function demand(layer: Subject["layer"], clauseId: `@${string}`, description: string): Subject {
   return { layer, clauseId, source: "runtime", method: "checked", description };
 }

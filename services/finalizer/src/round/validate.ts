@@ -53,7 +53,7 @@ function needsBaseline({ baseline, survey, input }: RunState, clauses: SourcedCl
   return !baseline && (looksAtFolder || clauses.some(({ failsFirst }) => failsFirst));
 }
 
-/** Cheap and certain before costly and fallible: the folder, the checks, a model's judgement, a person's. */
+/** The cheapest and most certain come first: the folder, the checks, a model's judgement, a person's. */
 function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofAnswer: Ruling[]): NewEvent[] {
   const isRoot = !task.spec;
   const baseline = isRoot ? baselineSnapshot(run) : undefined;
@@ -75,7 +75,7 @@ function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofA
     if (baseline && since && found.length > 0) return [requestInspection(run, agent, baseline, since)];
   }
 
-  // A child shares the folder with the rest of its tree. Its root's round has the last word.
+  // Other runs of the tree may write while a child's checks run, so only the root's round can be disturbed.
   const disturbed = isTainted || run.input.parent ? [] : (inspectionOf(after)?.disturbed ?? []);
   if (disturbed.length > 0) {
     if (task.voidedInARow < MAX_VOIDED_IN_A_ROW) {

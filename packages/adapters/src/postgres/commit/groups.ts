@@ -41,7 +41,7 @@ export function groupWriter(database: Database): (entry: Entry) => Promise<boole
       for (const { entry, resolve } of group) resolve(stored.has(entry.key));
     } catch (error) {
       if (error instanceof UnavailableError) {
-        // Those in line would each wait out a timeout of their own, one group after another.
+        // Fail the queued entries too, or each group would wait for a timeout of its own.
         for (const { reject } of [...group, ...waiting.splice(0)]) reject(error);
       } else {
         for (const { resolve } of group) resolve(false);

@@ -11,7 +11,7 @@ const TYPES = {
 };
 type Type = keyof typeof TYPES;
 
-/** A few rows as a parameter for each value, which Postgres starts on soonest. Any number as an array a column. */
+/** How rows are sent: a few with a parameter for each value, which is fastest, or many with an array for each column. */
 export type Form = number | "arrays";
 
 /** Rows that a statement takes as parameters. */

@@ -52,8 +52,8 @@ export function describeLog(open: OpenSubject) {
       const { store } = await open();
       const run = script(store, "r");
       if (age === "existing") await run.add();
-      const rivals = [0, 1, 2, 3].map((n) => commitOf(run.next([note({ n })])));
-      const results = await Promise.all(rivals.map((commit) => store.log.commit(commit)));
+      const competing = [0, 1, 2, 3].map((n) => commitOf(run.next([note({ n })])));
+      const results = await Promise.all(competing.map((commit) => store.log.commit(commit)));
       expect(results.toSorted()).toEqual(["committed", "conflict", "conflict", "conflict"]);
       const added = await store.log.read(run.key, { after: run.written.length });
       expect(added.map(({ data }) => data)).toEqual([{ n: results.indexOf("committed") }]);
