@@ -61,7 +61,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
   /** Stands for the thread that beats during a block. Leaving first makes the worker unsteady. */
   function keepAlive(id: string): Subscription {
     let blockedMs = 0;
-    return repeat(clock, 500, async () => {
+    const thread = repeat(clock, 500, async () => {
       blockedMs = process.isOnlyBlocked ? blockedMs + 500 : 0;
       if (blockedMs === 0 || blockedMs > MAX_BLOCKED_MS || !process.reachesStore) return;
       const worker = (await store.workers.alive(Infinity)).find((worker) => worker.id === id);
@@ -69,6 +69,8 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
       await store.workers.leave(id);
       await store.workers.beat(worker);
     });
+    process.onEnd(() => void thread.stop());
+    return thread;
   }
 
   return {
