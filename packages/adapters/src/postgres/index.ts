@@ -93,7 +93,7 @@ export async function openPostgres({
   return {
     format,
     log: {
-      commit: postgresCommit(queries, groups),
+      commit: postgresCommit(queries, groups, logger),
       ...postgresReads(queries),
       ...postgresTickets(db),
       ...postgresSweep(polls.db),

@@ -1,7 +1,7 @@
 import { CompiledQuery } from "kysely";
 import type { Commit, CommitResult, Log } from "#runtime";
 import { linkUploads, uploadsOf } from "../artifacts.ts";
-import type { Database } from "../database.ts";
+import type { Database, DatabaseOptions } from "../database.ts";
 import { addMemories } from "../memories.ts";
 import { changeTickets } from "../tickets.ts";
 import { type Entry, entryOf } from "./entry.ts";
@@ -19,12 +19,16 @@ const REFUSAL = `
 class Refused extends Error {}
 
 /** Most commits are one append, and go in a group on `groups`. The rest take a transaction of their own. */
-export function postgresCommit(database: Database, groups: Database): Log["commit"] {
-  const writeInGroup = groupWriter(groups);
+export function postgresCommit(
+  database: Database,
+  groups: Database,
+  logger: DatabaseOptions["logger"],
+): Log["commit"] {
+  const writeInGroup = groupWriter(groups, logger);
 
   async function refusalOf(entries: Entry[]): Promise<CommitResult | undefined> {
     for (const { run } of entries) {
-      const values = [run.workspaceId, run.runId, run.after, run.agentId, run.agentVersion];
+      const values = [run.workspaceId, run.runId, run.expectedSeq, run.agentId, run.agentVersion];
       const [row] = await database.direct<{ refusal: CommitResult | null }>({
         name: "refusal",
         text: REFUSAL,

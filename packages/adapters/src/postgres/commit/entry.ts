@@ -17,7 +17,7 @@ export async function entryOf(append: Append, unpacked: Artifact[]) {
     key,
     workspaceId,
     runId,
-    after: first.seq - 1,
+    expectedSeq: first.seq - 1,
     seq: last.seq,
     createdAt: first.at,
     workerIds: head.workers.join(" "),

@@ -1,5 +1,6 @@
+import { messageOf } from "#base";
 import { UnavailableError } from "#runtime";
-import type { Database } from "../database.ts";
+import type { Database, DatabaseOptions } from "../database.ts";
 import type { Entry } from "./entry.ts";
 import { appendStatement } from "./statement.ts";
 
@@ -16,7 +17,10 @@ type Waiting = { entry: Entry; resolve: (stored: boolean) => void; reject: (erro
  * Stores entries that arrive together with one statement and one flush to disk. False means that an entry was not
  * stored, for a reason that may be its own or a neighbour's.
  */
-export function groupWriter(database: Database): (entry: Entry) => Promise<boolean> {
+export function groupWriter(
+  database: Database,
+  logger: DatabaseOptions["logger"],
+): (entry: Entry) => Promise<boolean> {
   let waiting: Waiting[] = [];
   let inFlight = 0;
 
@@ -44,6 +48,11 @@ export function groupWriter(database: Database): (entry: Entry) => Promise<boole
         // Fail the queued entries too, or each group would wait for a timeout of its own.
         for (const { reject } of [...group, ...waiting.splice(0)]) reject(error);
       } else {
+        // Only the message is logged, because the error's detail can quote a row.
+        logger?.warn(
+          { commits: group.length, cause: messageOf(error) },
+          "A group of commits failed, so each is tried alone",
+        );
         for (const { resolve } of group) resolve(false);
       }
     }
