@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Label, Sha256 } from "./names.ts";
+import { walk } from "./walk.ts";
 
 export const MediaType = z
   .string()
@@ -13,6 +14,16 @@ export const ArtifactRef = z.strictObject({
   name: Label.optional(),
 });
 export type ArtifactRef = z.infer<typeof ArtifactRef>;
+
+/** Every reference that the schema places in the data. A tool's arguments may look like one, and be none. */
+export function artifactsIn(schema: z.ZodType, data: unknown): ArtifactRef[] {
+  const refs: ArtifactRef[] = [];
+  walk(schema, data, (part, value) => {
+    if (part === ArtifactRef) refs.push(value as ArtifactRef);
+    return true;
+  });
+  return refs;
+}
 
 export type Artifact = { ref: ArtifactRef; content: Uint8Array };
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { isRecord, SuretyError } from "#base";
+import { SuretyError } from "#base";
+import { walk } from "./walk.ts";
 
 /** What a database may hold. A release reads every format up to its own, and writes the database's. */
 export type Format = 1 | 2;
@@ -27,19 +28,5 @@ export function omittable<Schema extends z.ZodType>(schema: Schema): z.ZodOption
 
 /** A copy of valid data without its `omittable` fields, at any depth. */
 export function withoutOmittable(schema: z.core.$ZodType, data: unknown): unknown {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable)
-    return withoutOmittable(schema.unwrap(), data);
-  if (schema instanceof z.ZodUnion) {
-    const option = schema.options.find((candidate) => z.safeParse(candidate, data).success);
-    return option ? withoutOmittable(option, data) : data;
-  }
-  if (schema instanceof z.ZodArray && Array.isArray(data))
-    return data.map((item) => withoutOmittable(schema.element, item));
-  if (!((schema instanceof z.ZodObject || schema instanceof z.ZodRecord) && isRecord(data))) return data;
-
-  const fields = Object.entries(data).flatMap(([name, value]) => {
-    const field: z.core.$ZodType = schema instanceof z.ZodRecord ? schema.valueType : schema.shape[name];
-    return OMITTABLE.has(field) ? [] : [[name, withoutOmittable(field, value)]];
-  });
-  return Object.fromEntries(fields);
+  return walk(schema, data, (part) => !OMITTABLE.has(part));
 }

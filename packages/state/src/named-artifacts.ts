@@ -1,7 +1,7 @@
 import {
   type ArtifactRef,
-  artifactsOf,
-  type Evidence,
+  artifactsIn,
+  eventSchemas,
   Inspection,
   type NewEvent,
   Survey,
@@ -12,48 +12,17 @@ import type { MessageLink } from "./rebuild.ts";
 /** An artifact that an event names. A link names a further one. */
 export type Named = { sha256: string; bytes?: number; isLink?: boolean };
 
-const ofEvidence = (holders: { evidence?: Evidence[] }[]) =>
-  holders.flatMap(({ evidence = [] }) => evidence.map(({ artifact }) => artifact));
-
-/** Only in the fields that are Surety's own: a tool's arguments may look like a reference, and be none. */
-function artifactsNamedBy(event: NewEvent): Named[] {
-  if (event.type !== "model.requested") return refsIn(event).filter((ref) => ref !== undefined);
-  const { preamble, original, rewritten } = event.data.manifest;
+function artifactsNamedBy({ type, data }: NewEvent): Named[] {
+  const refs = artifactsIn(eventSchemas[type], data);
+  if (type === "tool.finished") return [...refs, ...ofFolder(data).filter((ref) => ref !== undefined)];
+  if (type !== "model.requested") return refs;
+  const { preamble, original, rewritten } = data.manifest;
   return [
+    ...refs,
     { sha256: preamble },
     ...(original ? [{ sha256: original }] : []),
     ...(rewritten ? [{ sha256: rewritten, isLink: true }] : []),
   ];
-}
-
-function refsIn({ type, data }: NewEvent): (ArtifactRef | undefined)[] {
-  switch (type) {
-    case "run.accepted":
-      return [...artifactsOf(data.request), ...(data.attachments ?? [])];
-    case "run.forked":
-      return [data.patch];
-    case "contract.extended":
-      return (data.heldOut ?? []).map(({ artifact }) => artifact);
-    case "message.received":
-      return artifactsOf(data.message);
-    case "model.responded":
-    case "model.failed":
-      return [data.raw];
-    case "tool.finished":
-      return [data.output, data.files?.patch, ...ofEvidence([data]), ...ofFolder(data)];
-    case "effect.resolved":
-    case "judgement.given":
-      return ofEvidence([data]);
-    case "validation.passed":
-    case "validation.failed":
-      return ofEvidence(data.results);
-    case "run.finished": {
-      const { finalOutput, deliverables, patch, validation } = data.result;
-      return [...artifactsOf(finalOutput), ...deliverables, patch?.artifact, ...ofEvidence(validation)];
-    }
-    default:
-      return [];
-  }
 }
 
 function ofFolder({ facts }: ToolResult): (ArtifactRef | undefined)[] {

@@ -17,20 +17,17 @@ export function gistOf(args: unknown): string {
 }
 
 type Describers = {
-  [Type in EventType]: (data: EventData<Type>, toolOf: (callId: string) => string) => Line;
+  [Type in EventType]?: (data: EventData<Type>, toolOf: (callId: string) => string) => Line;
 };
 
+/** An event that has none is described by its first text. */
 const DESCRIBERS: Describers = {
   "run.accepted": ({ request }) => line(textOf(request)),
   "run.forked": ({ agent, tools }) => line(`${agentName(agent)}, ${tools} tools`, "busy"),
   "contract.extended": ({ source, clauses, guards }) =>
     line(`${source}: ${counted(clauses.length + guards.length, "clause")}`),
   "message.received": ({ by, message }) => line(`${by}: ${textOf(message)}`),
-  "lock.requested": ({ id }) => line(id),
-  "lock.acquired": ({ id }) => line(id),
-  "lock.released": ({ id }) => line(id),
   "baseline.requested": () => line(""),
-  "baseline.recorded": () => line(""),
   "child.requested": ({ agentId, goal }) => line(`${agentId}: ${goal}`),
   "child.started": ({ agent }) => line(agentName(agent)),
   "child.stopping": ({ callId }) => line(callId, "warn"),
@@ -85,7 +82,8 @@ const DESCRIBERS: Describers = {
 };
 
 function describeAs<Type extends EventType>(type: Type, data: EventData<Type>, history: History): Line {
-  return DESCRIBERS[type](data, (callId) => history.ofCall(callId, "tool.requested")?.data.tool ?? callId);
+  const toolOf = (callId: string) => history.ofCall(callId, "tool.requested")?.data.tool ?? callId;
+  return DESCRIBERS[type]?.(data, toolOf) ?? line(gistOf(data));
 }
 
 /** The event in a few words. */
