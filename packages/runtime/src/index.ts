@@ -2,6 +2,7 @@ export * from "./actor/index.ts";
 export * from "./agents/index.ts";
 export * from "./artifacts.ts";
 export * from "./formats/gate.ts";
+export * from "./formats/released.ts";
 export * from "./ports/index.ts";
 export * from "./secrets.ts";
 export * from "./strays.ts";

@@ -25,6 +25,8 @@ const WORST = {
   drain: 0.4,
   partition: 0.2,
   outage: 0.1,
+  /** For each simulation. */
+  upgrade: 1,
 };
 
 export type Fault = keyof typeof WORST;

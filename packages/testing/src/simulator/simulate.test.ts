@@ -44,6 +44,7 @@ describe(`${SEEDS} seeds`, () => {
     const wanted = [
       ["crash", "freeze", "kill", "pause", "drain", "partition", "outage", "lostReply", "lateCommit"],
       ["lostMessage", "repeatedMessage", "delayedMessage", "modelError", "silentOutside", "brokenConnection"],
+      ["upgrade"],
       [
         "read again",
         "idempotent again",

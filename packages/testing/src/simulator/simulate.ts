@@ -1,9 +1,11 @@
 import type { RunEvent } from "#contracts";
+import type { Runtime } from "#runtime";
 import { audit } from "./audit.ts";
 import { Cluster, type Surroundings } from "./cluster.ts";
 import type { Faults } from "./faults.ts";
 import { Outside } from "./outside.ts";
 import { People } from "./people.ts";
+import { Upgrade } from "./upgrade.ts";
 import { Witness } from "./witness.ts";
 import { drawWorkload } from "./workload.ts";
 import { World } from "./world.ts";
@@ -30,14 +32,20 @@ const TIME_TO_END_MS = 600_000;
 
 /** Runs the real services through one seed's workload and faults, then heals the faults and lets every run end. */
 export async function simulate(seed: number, options: SimulationOptions = {}): Promise<Simulation> {
-  const { tamper, trace, workload, calm } = options;
+  const { trace, workload, calm } = options;
   const world = new World(seed, trace);
   const { clock, random, faults, failures } = world;
   if (calm) faults.heal();
   const outside = new Outside(world);
   const witness = new Witness(world);
+  const upgrade = !workload && faults.strikes("upgrade") ? await Upgrade.begin(world, witness) : undefined;
+  function tamper(runtime: Runtime) {
+    upgrade?.install(runtime);
+    options.tamper?.(runtime);
+  }
   const around = { world, outside, witness, workload: workload ?? drawWorkload(random), tamper };
   const cluster = new Cluster(around);
+  if (upgrade) clock.after(random.int(0, 30_000), () => upgrade.finish(cluster));
   options.direct?.({ ...around, cluster });
   const people = new People(around, cluster);
 

@@ -1,4 +1,5 @@
 import { memoryBus, memoryStore } from "#adapters";
+import { type Format, NEWEST_FORMAT } from "#contracts";
 import type { Bus, Store } from "#runtime";
 import { VirtualClock } from "./clock.ts";
 import { Faults } from "./faults.ts";
@@ -7,13 +8,14 @@ import { Random } from "./random.ts";
 /** What outlives a crash: the clock, the store, the bus and the failures found so far. */
 export class World {
   readonly clock = new VirtualClock();
-  readonly store: Store = memoryStore(this.clock);
+  readonly store: Store = memoryStore(this.clock, () => this.format);
   readonly bus: Bus = memoryBus(this.clock);
   readonly random: Random;
   readonly faults: Faults;
   readonly failures: string[] = [];
   /** Writes a line of the simulation's story, if anybody asked for it. */
   readonly trace: ((line: string) => void) | undefined;
+  format: Format = NEWEST_FORMAT;
   storeIsDownUntil = 0;
   #ids = 0;
 
