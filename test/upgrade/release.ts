@@ -17,7 +17,14 @@ export function firstRelease(): string {
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, "node_modules/@surety"), { recursive: true });
-  const paths = ["bin", "packages", "services", "package.json", "tsconfig.json"];
+  const paths = [
+    "bin",
+    "packages",
+    "services",
+    "package.json",
+    "tsconfig.json",
+    "test/chaos/surety.config.mjs",
+  ];
   const archive = execFileSync("git", ["archive", FIRST_RELEASE, ...paths], {
     cwd: ROOT,
     maxBuffer: 2 ** 28,
