@@ -1,6 +1,7 @@
-import { parse } from "yaml";
+import { parseDocument as parseYaml, visit } from "yaml";
 import type { z } from "zod";
 import { messageOf, SuretyError } from "./errors.ts";
+import { losesDigits, refuseInexactToolData, replaceRounded } from "./numbers.ts";
 import { parseUserData } from "./parse.ts";
 
 /** Parses a YAML or JSON file that a person saved. A file with nothing but comments counts as `{}`. */
@@ -22,8 +23,21 @@ function readText(content: Uint8Array, fileName: string): string {
 
 function readYaml(text: string, fileName: string): unknown {
   try {
-    return parse(text, { logLevel: "error" });
+    const document = parseYaml(text, { logLevel: "error" });
+    if (document.errors[0]) throw document.errors[0];
+    const value: unknown = document.toJS();
+    let isExact = true;
+    visit(document, {
+      Scalar(key, node) {
+        const digits = node.source?.replace(/^\+?0*(?=\d)/, "") ?? "";
+        if (key === "key" || typeof node.value !== "number" || !losesDigits(digits)) return;
+        node.value = digits;
+        isExact = false;
+      },
+    });
+    return isExact ? value : replaceRounded(value, document.toJS(), refuseInexactToolData);
   } catch (error) {
+    if (error instanceof SuretyError) throw new SuretyError(error.code, `In ${fileName}, ${error.message}`);
     const [problem = ""] = messageOf(error).split("\n");
     throw new SuretyError(
       "invalid_input",

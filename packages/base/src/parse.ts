@@ -42,8 +42,9 @@ function respell(schema: z.core.$ZodType, data: unknown, invalid: (problem: stri
   const fields = new Map<string, unknown>();
   for (const [written, value] of Object.entries(data)) {
     const name = written.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-    if (!Object.hasOwn(schema.shape, name)) fields.set(written, value);
-    else if (value == null) continue;
+    const isKnown = Object.hasOwn(schema.shape, name);
+    if (isKnown ? value == null : value === null && schema.def.catchall instanceof z.ZodNever) continue;
+    if (!isKnown) fields.set(written, value);
     else if (fields.has(name)) throw invalid(`"${name}" is given in two spellings; keep one`);
     else fields.set(name, respell(schema.shape[name], value, invalid));
   }

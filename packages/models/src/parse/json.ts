@@ -1,10 +1,22 @@
-import { isRecord, MAX_NESTING, messageOf, nestsDeeperThan } from "#base";
+import { LosslessNumber, stringify } from "lossless-json";
+import {
+  describeInexact,
+  isRecord,
+  MAX_NESTING,
+  messageOf,
+  nestsDeeperThan,
+  type OnInexact,
+  parseJson,
+} from "#base";
 import type { ModelCall } from "#contracts";
 
-/** JSON as a model writes it: bare, or as the whole of a Markdown code block. Nothing is repaired. */
-export function readJson(text: string): { value: unknown } | { problem: string } {
+/**
+ * JSON as a model writes it: bare, or as the whole of a Markdown code block. Nothing is repaired, and a
+ * number that would lose digits stays text.
+ */
+export function readJson(text: string, onInexact?: OnInexact): { value: unknown } | { problem: string } {
   try {
-    const value: unknown = JSON.parse(insideFence(text) ?? text.trim());
+    const value = parseJson(insideFence(text) ?? text.trim(), onInexact);
     return nestsDeeperThan(MAX_NESTING, value)
       ? { problem: `it nests deeper than ${MAX_NESTING} levels` }
       : { value };
@@ -20,14 +32,35 @@ export function insideFence(text: string): string | undefined {
 
 /** Stage 4. Arguments are always an object, so nothing means `{}`, and a string may hold them once more. */
 export function readArguments(json: string): Pick<ModelCall, "arguments" | "malformed"> {
-  let read = readJson(json.trim() || "{}");
-  if ("value" in read && typeof read.value === "string") read = readJson(read.value || "{}");
+  let inexact: string | undefined;
+  // The arguments keep the digits as text, so that the history shows the model what it wrote.
+  const note: OnInexact = (digits, path) => {
+    inexact ??= describeInexact(digits, path);
+    return digits;
+  };
+  let read = readJson(json.trim() || "{}", note);
+  if ("value" in read && typeof read.value === "string") read = readJson(read.value || "{}", note);
   if ("problem" in read)
     return { arguments: {}, malformed: `The arguments are not valid JSON: ${read.problem}` };
   const value = read.value ?? {};
-  return isRecord(value)
-    ? { arguments: value }
-    : { arguments: {}, malformed: "The arguments must be a JSON object." };
+  if (!isRecord(value)) return { arguments: {}, malformed: "The arguments must be a JSON object." };
+  if (inexact === undefined) return { arguments: value };
+  const remedy = "Give it in quotes where the tool takes text, or round it if its last digits don't matter";
+  return { arguments: value, malformed: `The arguments were refused. ${inexact}. ${remedy}.` };
+}
+
+/** For arguments that arrive inside other JSON. `writeArguments` gives their numbers back as they came. */
+export const keepDigits = (digits: string): unknown => new LosslessNumber(digits);
+
+export function writeArguments(value: unknown): string {
+  return stringify(value) ?? "";
+}
+
+/** One event of a reply. Only the numbers in a call's arguments must be exact. */
+export function readEvent(json: string): unknown {
+  return parseJson(json, (digits, path) =>
+    path.includes("arguments") ? keepDigits(digits) : Number(digits),
+  );
 }
 
 export function isWholeJson(text: string): boolean {

@@ -6,6 +6,7 @@ import { checkCompleteness } from "./completeness.ts";
 import type { Assembler, Draft, Progress } from "./draft.ts";
 import { errorIn, providerError } from "./errors.ts";
 import { EventSplitter, type WireEvent } from "./events.ts";
+import { readEvent } from "./json.ts";
 import { LiveText } from "./live-text.ts";
 import { normalize } from "./normalize.ts";
 import { ResponsesAssembler } from "./responses.ts";
@@ -62,7 +63,7 @@ export class ReplyParser {
     const { draft } = this.#assembler;
     if (draft.closed || draft.error || KEEP_ALIVE.test(name ?? data)) return;
     try {
-      if (data !== "[DONE]") this.#add(JSON.parse(data), name === "error", kind === "document");
+      if (data !== "[DONE]") this.#add(readEvent(data), name === "error", kind === "document");
       // A Responses stream is whole only with its own last event, whatever a proxy adds.
       else draft.closed = this.#encoding.format === FORMATS.chat;
     } catch (error) {

@@ -1,7 +1,7 @@
 import { isRecord } from "#base";
 import { CALL_CLOSE, CALL_OPEN, RESULT_OPEN } from "../encode/text-tools.ts";
 import type { DraftCall } from "./draft.ts";
-import { readJson } from "./json.ts";
+import { keepDigits, readJson, writeArguments } from "./json.ts";
 
 /** Takes out the calls that a model without tool calling wrote into its text. An unreadable one has no name. */
 export function readTextCalls(answer: string): { text: string; calls: DraftCall[] } {
@@ -32,13 +32,13 @@ function endOfBlock(text: string, start: number): number {
 }
 
 function readCall(block: string): DraftCall {
-  const read = readJson(block);
+  const read = readJson(block, keepDigits);
   const fields: Record<string, unknown> = "value" in read && isRecord(read.value) ? read.value : {};
   // Models also say "parameters", or put the arguments beside the name.
   const { name, parameters, arguments: args = parameters, ...beside } = fields;
   return {
     name: typeof name === "string" ? name : "",
-    fragments: [JSON.stringify(args ?? beside)],
+    fragments: [writeArguments(args ?? beside)],
     echo: {},
   };
 }

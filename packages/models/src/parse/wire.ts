@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { describeIssues } from "#base";
+import { writeArguments } from "./json.ts";
 
 /** Providers write null, or leave a field out, as they please. */
 export const Text = z.string().nullish();
@@ -11,7 +12,7 @@ export const Detail = z.string().optional().catch(undefined);
 export const Arguments = z
   .unknown()
   .optional()
-  .transform((value) => (typeof value === "string" ? value : value == null ? "" : JSON.stringify(value)));
+  .transform((value) => (typeof value === "string" ? value : value == null ? "" : writeArguments(value)));
 
 export function parseWire<Schema extends z.ZodType>(schema: Schema, event: unknown): z.output<Schema> {
   const parsed = schema.safeParse(event);

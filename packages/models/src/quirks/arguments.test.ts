@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { readArguments } from "../parse/json.ts";
+import { readTextCalls } from "../parse/text-calls.ts";
 import { DONE, errorOf, exchangeWith, finish, piece, replyTo, streams } from "../provider.fixture.ts";
 
 async function callWith(fragments: unknown[]) {
@@ -49,3 +51,22 @@ it("treats a call without a name as a bad generation", async () => {
   );
   expect(errorOf(exchange).code).toBe("bad_generation");
 });
+
+it.each(["1234567890123456789", "0.1234567890123456789", "1e400"])(
+  "refuses the number %s, and keeps its digits for the history",
+  async (digits) => {
+    const json = `{"ids":[${digits}]}`;
+    const asObject = `{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"pay","arguments":${json}}}]}}]}`;
+    const calls = [
+      await callWith([json]),
+      await callWith([JSON.stringify(json)]),
+      (await replyTo(`data: ${asObject}\n\n`, finish("tool_calls"), DONE)).calls[0],
+      readArguments(readTextCalls(`<tool_call>{"name":"pay","arguments":${json}}`).calls[0].fragments[0]),
+    ];
+    for (const call of calls)
+      expect(call).toMatchObject({
+        arguments: { ids: [digits] },
+        malformed: expect.stringContaining(`"ids.0": ${digits}`),
+      });
+  },
+);

@@ -84,3 +84,8 @@ it("shows text as it comes, and stops when told to", async () => {
   expect(errorOf(await model.send("{}", options)).code).toBe("interrupted");
   expect(requests).toHaveLength(1);
 });
+
+it("gives up on an apiKey function that never answers", async () => {
+  const exchange = await exchangeWith(() => {}, { apiKey: () => new Promise(() => {}), timeoutMs: 50 });
+  expect(errorOf(exchange).code).toBe("stalled");
+});

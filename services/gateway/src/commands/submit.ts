@@ -1,4 +1,4 @@
-import { brief, messageOf, parseUserData, SuretyError } from "#base";
+import { brief, messageOf, parseJson, parseUserData, refuseInexactToolData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES, RunInput } from "#contracts";
 import { type Runtime, validTraceparent } from "#runtime";
 import { type AcceptSettings, accept } from "./accept.ts";
@@ -17,8 +17,9 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 export function readJson(bytes: Uint8Array): unknown {
   if (bytes.length > MAX_INPUT_BYTES) throw inputTooLarge();
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return parseJson(utf8.decode(bytes), refuseInexactToolData);
   } catch (error) {
+    if (error instanceof SuretyError) throw error;
     const problem = brief(messageOf(error), 200);
     throw new SuretyError("invalid_input", `The message is not JSON in UTF-8: ${problem}.`);
   }
