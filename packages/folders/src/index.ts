@@ -1,4 +1,6 @@
 export * from "./access/content.ts";
+export { appearanceOf, spelledOut } from "./access/look-alike.ts";
 export * from "./access/place.ts";
 export * from "./access/swap.ts";
 export { type Folders, openFolders } from "./folders.ts";
+export { git } from "./git.ts";

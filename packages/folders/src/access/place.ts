@@ -2,6 +2,7 @@ import { constants } from "node:fs";
 import { type FileHandle, mkdir, open, readlink, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { SuretyError } from "#base";
+import { appearanceOf, composed, respell, spelledOut } from "./look-alike.ts";
 
 /** A path in a run's folder, with every symlink resolved. It need not exist. */
 export type Place = {
@@ -45,7 +46,10 @@ export async function hiddenIn(root: string, hidden: readonly string[]): Promise
   return real.filter((path) => isWithin(path, root));
 }
 
-/** Throws a SuretyError when the path, or a symlink on it, leads out of `dir` or to something hidden. */
+/**
+ * Throws a SuretyError when the path, or a symlink on it, leads out of `dir` or to something hidden. A name
+ * that is missing stands for the one that differs only in how its accents are stored.
+ */
 export async function resolveInFolder(
   dir: string,
   path: string,
@@ -54,12 +58,25 @@ export async function resolveInFolder(
   const refuse = (why: string) => new SuretyError("bad_path", `${JSON.stringify(path)} ${why}.`);
   if (path.includes("\0")) throw refuse("holds a NUL character; leave it out");
   const root = await realpath(dir);
-  const absolute = await destinationOf(resolve(root, path));
+  const typed = await destinationOf(resolve(root, path));
+  const isPlain = !isWithin(typed, root) || /^[ -~]*$/.test(path);
+  const absolute = isPlain
+    ? typed
+    : await destinationOf(join(root, await respell(root, relative(root, typed), composed)));
   if (!isWithin(absolute, root)) throw refuse("leads outside the folder; give a path inside it");
   if ((await hiddenIn(root, hidden)).some((secret) => isWithin(absolute, secret))) {
     throw refuse("is Surety's own and out of reach; leave it alone");
   }
   return { root, absolute, path: relative(root, absolute) };
+}
+
+/** The error for a missing path. It names the one path that looks the same, where there is one. */
+export async function missing(place: Place, hidden: readonly string[], remedy: string): Promise<SuretyError> {
+  const alike = await respell(place.root, place.path, appearanceOf);
+  const found = await resolveInFolder(place.root, alike, hidden).catch(() => undefined);
+  const exists = found && (await realpath(found.absolute).catch(() => undefined));
+  const advice = exists ? `, but there is ${spelledOut(alike)}; give that, as a JSON string` : `; ${remedy}`;
+  return new SuretyError("no_file", `There is no file ${place.path}${advice}.`);
 }
 
 /**

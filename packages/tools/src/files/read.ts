@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clip, SuretyError } from "#base";
 import { defineTool, type Evidence, type ToolContext, toolOutput } from "#contracts";
-import { readInFolder, resolveInFolder } from "#folders";
+import { missing, readInFolder, resolveInFolder } from "#folders";
 import { Path } from "./arguments.ts";
 import { decodeOrRefuse, linesOf } from "./text.ts";
 
@@ -25,7 +25,7 @@ export const readFile = defineTool({
     const place = await resolveInFolder(context.dir, given, context.folder.hidden);
     const { path } = place;
     const content = await readInFolder(place);
-    if (!content) throw new SuretyError("no_file", `There is no file ${path}; list the files to find it.`);
+    if (!content) throw await missing(place, context.folder.hidden, "list the files to find it");
     const { text, encoding } = decodeOrRefuse(path, content.bytes);
     const lines = linesOf(text);
     if (startLine > Math.min(Math.max(lines.length, 1), endLine)) {

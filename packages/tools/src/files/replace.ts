@@ -1,4 +1,5 @@
 import { SuretyError } from "#base";
+import { appearanceOf, spelledOut } from "#folders";
 import { withLf, withoutBom } from "./text.ts";
 
 /** Replaces the one place where `oldText` stands, whatever its line endings. All else stays as it is. */
@@ -8,7 +9,8 @@ export function replaceOnce(text: string, oldText: string, newText: string): { t
   const after = withLf(withoutBom(newText));
   const at = plain.indexOf(before);
   if (at === -1) {
-    throw new SuretyError("no_match", "oldText is not in the file; read it and copy the text exactly.");
+    const hint = lookAlikeIn(plain, before) ?? "read it and copy the text exactly";
+    throw new SuretyError("no_match", `oldText is not in the file; ${hint}.`);
   }
   const line = lineAt(plain, at);
   const again = plain.indexOf(before, at + 1);
@@ -33,6 +35,16 @@ export function replaceOnce(text: string, oldText: string, newText: string): { t
   let next = 0;
   const inserted = after.slice(head, after.length - tail).replaceAll("\n", () => endings[next++] ?? usual);
   return { text: text.slice(0, start) + inserted + text.slice(end), line };
+}
+
+/** Copying can't help where the file's characters only look like those that a model types. */
+function lookAlikeIn(text: string, wanted: string): string | undefined {
+  const shown = appearanceOf(text);
+  const at = shown.indexOf(appearanceOf(wanted));
+  if (at === -1) return undefined;
+  const line = lineAt(shown, at);
+  const lines = text.split("\n").slice(line - 1, line - 1 + wanted.split("\n").length);
+  return `from line ${line} it has the look-alike ${spelledOut(lines.join("\n").slice(0, 2_000))}, as a JSON string`;
 }
 
 function lineAt(text: string, offset: number): number {

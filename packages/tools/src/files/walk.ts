@@ -1,9 +1,17 @@
 import { lstat, readdir } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { matcher, SuretyError } from "#base";
+import { matcher } from "#base";
 import type { ToolContext } from "#contracts";
-import { hiddenIn, ifMissing, inParentOf, type Place, readInFolder, resolveInFolder } from "#folders";
+import {
+  hiddenIn,
+  ifMissing,
+  inParentOf,
+  missing,
+  type Place,
+  readInFolder,
+  resolveInFolder,
+} from "#folders";
 import { matchInTime } from "./match-timeout.ts";
 import { decode } from "./text.ts";
 
@@ -22,7 +30,7 @@ export async function walkFiles(
 ): Promise<boolean> {
   const start = await resolveInFolder(context.dir, path, context.folder.hidden);
   const stats = await lstat(start.absolute).catch(ifMissing);
-  if (!stats) throw new SuretyError("no_file", `There is no ${start.path}; list the folder above it.`);
+  if (!stats) throw await missing(start, context.folder.hidden, "list the folder above it");
   if (!stats.isDirectory()) return visit(start);
 
   const hidden = await hiddenIn(start.root, context.folder.hidden);

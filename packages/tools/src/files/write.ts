@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { SuretyError } from "#base";
 import { defineTool, Sha256, type ToolContext, toolOutput } from "#contracts";
-import { type Content, hashOf, MAX_FILE_BYTES, readInFolder, resolveInFolder, swapFile } from "#folders";
+import {
+  type Content,
+  hashOf,
+  MAX_FILE_BYTES,
+  missing,
+  readInFolder,
+  resolveInFolder,
+  swapFile,
+} from "#folders";
 import { Path } from "./arguments.ts";
 import { linesAsEvidence } from "./read.ts";
 import { replaceOnce } from "./replace.ts";
@@ -37,7 +45,7 @@ export const editFile = defineTool({
   folder: "write",
   confined: true,
   run: ({ oldText, newText, ...target }, context) =>
-    revise(target, context, (current) => {
+    revise({ ...target, mustExist: true }, context, (current) => {
       if (!current) throw new SuretyError("no_file", `There is no file ${target.path}; create it first.`);
       const file = decodeOrRefuse(target.path, current.bytes);
       const { text, line } = replaceOnce(file.text, oldText, newText);
@@ -58,7 +66,7 @@ function inStyleOf(current: Content | undefined, content: string): Buffer {
 type Revision = { bytes: Buffer; verb: string; startLine: number; written: string };
 
 async function revise(
-  { path: given, expectedHash }: { path: string; expectedHash?: string },
+  { path: given, expectedHash, mustExist }: { path: string; expectedHash?: string; mustExist?: true },
   context: ToolContext,
   change: (current: Content | undefined) => Revision,
 ) {
@@ -74,8 +82,10 @@ async function revise(
     const remedy = current ? "read it again and redo the change" : "it is gone, so leave expectedHash out";
     throw new SuretyError("conflict", `${path} has changed since it had the hash ${expected}; ${remedy}.`);
   };
+  const before = await readInFolder(place);
+  if (!before && mustExist) throw await missing(place, context.folder.hidden, "create it first");
   // Tried once beforehand, so that a refused change creates no folders.
-  compareAndChange(await readInFolder(place));
+  compareAndChange(before);
   const { bytes, verb, startLine, written, replaced } = await swapFile(
     place,
     context.signal,
