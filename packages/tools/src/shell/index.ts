@@ -75,15 +75,22 @@ export function shell(options: ShellOptions = {}): Tool {
       const ending = await (sandboxed
         ? runSandboxed(launch, confinement, limits)
         : runProcess(launch, limits));
-      return resultOf(command, ending, timeoutMs, context);
+      // Without a sandbox, a command that overruns is most likely a test or a server, and its output says so.
+      const inDoubt = network ? !!ending.stoppedBy : !sandboxed && ending.stoppedBy === "abort";
+      return resultOf(command, ending, { timeoutMs, inDoubt }, context);
     },
   });
 }
 
-function resultOf(command: string, ending: Ending, timeoutMs: number, context: ToolContext) {
+function resultOf(
+  command: string,
+  ending: Ending,
+  { timeoutMs, inDoubt }: { timeoutMs: number; inDoubt: boolean },
+  context: ToolContext,
+) {
   const { exitCode, signal, stoppedBy, stdout, stderr } = ending;
   const timedOut = stoppedBy === "timeout";
-  const facts = { exitCode, ...(signal && { signal }), timedOut };
+  const facts = { exitCode, ...(signal && { signal }), timedOut, ...(inDoubt && { inDoubt }) };
   const verdict = verdictOf(ending, timeoutMs);
   const section = (name: string, output: string) =>
     output === "" ? [] : [`--- ${name} ---`, stripVTControlCharacters(output).trimEnd()];

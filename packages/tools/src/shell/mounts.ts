@@ -3,6 +3,7 @@ import { dirname, join, relative } from "node:path";
 import { baseOf } from "#base";
 import type { FolderRules } from "#contracts";
 import { destinationOf, isWithin } from "#folders";
+import type { GitView } from "./git-view.ts";
 
 /** The parts of .git that name programs, which git would later run outside the sandbox. */
 const GIT_SETTINGS = ["config", "config.worktree", "hooks", "modules", "worktrees"];
@@ -13,7 +14,12 @@ const masked = (path: string) =>
   statSync(path).isDirectory() ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
 
 /** Bubblewrap's arguments for all that a command sees. A later mount covers an earlier one. */
-export async function mounts(root: string, readable: string[], rules: FolderRules): Promise<string[]> {
+export async function mounts(
+  root: string,
+  readable: string[],
+  rules: FolderRules,
+  view: GitView,
+): Promise<string[]> {
   const hidden = rules.hidden.filter((path) => existsSync(path)).map((path) => realpathSync(path));
   const secrets = hidden.filter((path) => !hidden.some((other) => covers(other, path, root)));
   const inner = secrets.filter((path) => isWithin(path, root));
@@ -28,11 +34,13 @@ export async function mounts(root: string, readable: string[], rules: FolderRule
 
   return [
     ...readable.flatMap((path) => outsideMounts(path, outer)),
+    ...view.mounts,
     ...(open.includes(root) ? [] : readOnly(root)),
     ...[...new Set([...open, ...anchors])].sort().flatMap(writable),
     ...git,
     ...foreign.flatMap(readOnly),
     ...inner.flatMap(masked),
+    ...view.seal,
   ];
 }
 

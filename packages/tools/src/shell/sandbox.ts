@@ -4,11 +4,14 @@ import { join } from "node:path";
 import { brief, messageOf, SuretyError } from "#base";
 import type { FolderRules } from "#contracts";
 import { codeOf } from "#folders";
+import { withGitLayout } from "./git-layout.ts";
+import { type GitView, gitViewOf } from "./git-view.ts";
 import { mounts } from "./mounts.ts";
 import { type Ending, type Launch, runProcess } from "./process.ts";
 import { findProgram, readablePaths } from "./toolchains.ts";
 
 export type Confinement = { rules: FolderRules; network: boolean; readOnly: string[] };
+type Limits = { timeoutMs: number; signal: AbortSignal };
 
 /**
  * The first process of a pid namespace takes all others with it, and only then is its exit reported.
@@ -21,13 +24,23 @@ const TRUST_THE_FOLDER = {
   GIT_CONFIG_COUNT: "1",
   GIT_CONFIG_KEY_0: "safe.directory",
   GIT_CONFIG_VALUE_0: "*",
+  // The folder is a mount of its own, and its repository may begin above it.
+  GIT_DISCOVERY_ACROSS_FILESYSTEM: "1",
 };
 
 /** Runs the program under bubblewrap, which sees `launch.cwd` and little else. */
-export async function runSandboxed(
+export function runSandboxed(launch: Launch, confinement: Confinement, limits: Limits): Promise<Ending> {
+  return withGitLayout(launch.cwd, async (layout) => {
+    const view = await gitViewOf(launch.cwd, layout, confinement.rules.hidden, limits.signal);
+    return runBubblewrap(launch, confinement, view, limits).finally(() => view.remove());
+  });
+}
+
+async function runBubblewrap(
   launch: Launch,
   { rules, network, readOnly }: Confinement,
-  limits: { timeoutMs: number; signal: AbortSignal },
+  view: GitView,
+  limits: Limits,
 ): Promise<Ending> {
   const root = launch.cwd;
   const program = process.env.SURETY_BWRAP || findProgram(["bwrap"], root);
@@ -38,7 +51,7 @@ export async function runSandboxed(
     network ? [] : ["--unshare-net"],
     ["--die-with-parent", "--json-status-fd", "3"],
     ["--tmpfs", "/tmp", "--dir", "/var/tmp", "--dir", homedir()],
-    await mounts(root, [...readablePaths(root, network), ...readOnly], rules),
+    await mounts(root, [...readablePaths(root, network), ...readOnly], rules, view),
     ["--proc", "/proc", "--dev", "/dev", "--chdir", root],
     [...INIT, launch.program, ...launch.args],
   ].flat();
