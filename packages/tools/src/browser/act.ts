@@ -5,6 +5,9 @@ import { type ToolContext, toolOutput } from "#contracts";
 import { locate, outlineOf, problemOf, Target } from "./page.ts";
 
 const MAX_DIALOGS = 5;
+/** Playwright's words for an action that it refused before it sent anything. It has no codes. */
+const REFUSED =
+  /Unknown key|Element is not an? <|cannot be filled|Cannot type text|Malformed value|did not find some options|option being selected is not enabled/;
 
 export const Act = z
   .strictObject({
@@ -55,9 +58,8 @@ async function perform(page: Page, { action, target, value = "" }: Act, context:
   try {
     await actions[action]();
   } catch (error) {
-    // A click or key may have been sent before the wait for its navigation failed. The others fail beforehand.
-    const unsent = !["click", "press"].includes(action) || /Unknown key/.test(messageOf(error));
-    if (unsent && !page.isClosed()) throw error;
+    // Any action may have reached the page's handlers before the wait for them failed.
+    if (REFUSED.test(messageOf(error)) && !page.isClosed()) throw error;
     return unsure(error);
   }
   try {

@@ -117,3 +117,16 @@ it("says so when Chromium is missing", async () => {
   const { call } = visitor(browser({ allowHosts: [host], executablePath: "/nowhere/chromium" }));
   await expect(call("browser_open", { url })).rejects.toThrow(/Check executablePath/);
 });
+
+it("reports an action as unknown when the page's handler outlasts it, and a refused one as an error", async () => {
+  const stall = "fetch('/saved'); for (const until = Date.now() + 6000; Date.now() < until; );";
+  const shop = await html(() => `<select onchange="${stall}"><option>a<option>b</select><input type=number>`);
+  const { call } = visitor(chromium({ allowHosts: ["127.0.0.1"], timeoutMs: 4000 }));
+  await call("browser_open", { url: shop.url });
+  const act = (action, target, value) => call("browser_act", { action, target, value });
+
+  await expect(act("fill", "input", "many")).rejects.toThrow(/Cannot type text/);
+  await expect(act("select", "input", "b")).rejects.toThrow(/not a <select>/);
+  await expect(act("select", "select", "c")).rejects.toThrow(/Timeout/);
+  expect((await act("select", "select", "b")).status).toBe("unknown");
+});

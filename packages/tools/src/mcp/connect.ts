@@ -9,6 +9,8 @@ import {
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { brief, SuretyError } from "#base";
 import { causeOf, mayHaveArrived } from "../web/failure.ts";
+import { exactFetch, withExactLines } from "./digits.ts";
+import { refusesResult } from "./result.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 10_000;
@@ -27,8 +29,11 @@ export async function connect(server: Server): Promise<Client> {
   const client = new Client({ name: "surety", version: "1" }, { versionNegotiation: { mode: "auto" } });
   const transport =
     "url" in server
-      ? new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers: server.headers } })
-      : new StdioClientTransport({ ...server, stderr: "pipe" });
+      ? new StreamableHTTPClientTransport(new URL(server.url), {
+          requestInit: { headers: server.headers },
+          fetch: exactFetch,
+        })
+      : withExactLines(new StdioClientTransport({ ...server, stderr: "pipe" }));
   let complaint = "";
   if (transport instanceof StdioClientTransport) {
     transport.stderr?.on("data", (chunk: Buffer) => {
@@ -58,10 +63,16 @@ export function isAlive(client: Client): Promise<boolean> {
   );
 }
 
-/** False only where the server refused the call, or never got it. */
+/** JSON-RPC's codes for a request that can't be parsed, is invalid, or has an unknown method or bad parameters. */
+const REFUSALS = [-32700, -32600, -32601, -32602];
+/** A server or a proxy that gave up on a request may have begun on it. */
+const GAVE_UP = [408, 499];
+
+/** False only where the server refused the call before its work, or never got it. */
 export function mayHaveRun(error: unknown): boolean {
-  if (error instanceof ProtocolError) return false;
-  return error instanceof SdkHttpError ? error.status >= 500 : mayHaveArrived(error);
+  if (error instanceof ProtocolError) return !REFUSALS.includes(error.code) || refusesResult(error.message);
+  if (error instanceof SdkHttpError) return error.status >= 500 || GAVE_UP.includes(error.status);
+  return mayHaveArrived(error);
 }
 
 export function isTimeout(error: unknown): boolean {

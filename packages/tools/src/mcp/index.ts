@@ -95,8 +95,10 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
           return link.use((client) => {
             signal.throwIfAborted();
             const call = { name, arguments: args, _meta: { "surety/idempotencyKey": idempotencyKey } };
-            return client.callTool(call, { signal, timeout: timeoutMs }).then(
-              (result) => resultOf(result, context),
+            // Given an output schema, the library would refuse a result with the code for bad arguments.
+            const toolDefinition = { name, inputSchema: declared };
+            return client.callTool(call, { signal, timeout: timeoutMs, toolDefinition }).then(
+              (result) => resultOf(result, context, effect !== "read"),
               (error) => {
                 const failure = `The call to the ${nameOf(server)} failed: ${brief(causeOf(error), 1000)}.`;
                 return effect !== "read" && mayHaveRun(error)

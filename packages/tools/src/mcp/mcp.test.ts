@@ -65,7 +65,7 @@ describe("over stdio", () => {
 
   it("keeps no process alive after listing", async () => {
     const script = `console.log((await tools.mcp(${JSON.stringify(fragile)})).length);`;
-    expect((await inAnotherProcess(freshFolder(), script).ended).stdout).toMatch(/3/);
+    expect((await inAnotherProcess(freshFolder(), script).ended).stdout).toMatch(/4/);
   });
 
   it("says what is wrong with its options", async () => {
@@ -77,7 +77,61 @@ describe("over stdio", () => {
   });
 });
 
+const LONG = `"result":{"content":[],"structuredContent":{"id":1234567890123456789,"n":1.5,"name":"茶"}}`;
+const KEPT = { id: "1234567890123456789", n: 1.5, name: "茶" };
+
+it("counts a failed write as not run only if the server refused it beforehand", async () => {
+  const [tool] = await mcp({ ...fragile, only: ["answer"] });
+  onTestFinished(() => tool.close());
+  const statusOf = async (answer) =>
+    (await task(tool).call("answer", { raw: JSON.stringify(answer).slice(1, -1) })).status;
+  const failing = (code, message = "No.") => statusOf({ error: { code, message } });
+  const reporting = (text) => statusOf({ result: { isError: true, content: [{ type: "text", text }] } });
+
+  for (const code of [-32700, -32600, -32601, -32602]) expect(await failing(code)).toBe("error");
+  for (const code of [-32603, -32001, -32000, -32099, 500]) expect(await failing(code)).toBe("unknown");
+  expect(await failing(-32602, "Invalid tools/call result: content is missing")).toBe("unknown");
+  expect(await reporting("MCP error -32602: Output validation error: id is missing")).toBe("unknown");
+  expect(await reporting("MCP error -32001: Request timed out")).toBe("unknown");
+  expect(await reporting("The card was declined.")).toBe("error");
+  expect(await statusOf({ result: { content: 5 } })).toBe("unknown");
+});
+
+it("keeps the digits of a long id in a result over stdio", async () => {
+  const [tool] = await mcp({ ...fragile, only: ["answer"] });
+  onTestFinished(() => tool.close());
+  expect(await task(tool).call("answer", { raw: LONG })).toMatchObject({
+    text: JSON.stringify(KEPT),
+    value: KEPT,
+  });
+});
+
 describe("over HTTP", () => {
+  it.each([
+    ["application/json", (json) => json],
+    [
+      "text/event-stream",
+      (json) => `retry: 5\nid: 12345678901234567891\ndata: ${json.replace(",", ",\ndata: ")}\n\n`,
+    ],
+  ])("keeps the digits of a long id in %s", async (type, framed) => {
+    const answers = {
+      initialize: `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}`,
+      "tools/list": `"result":{"tools":[{"name":"find","inputSchema":{"type":"object"}}]}`,
+      "tools/call": LONG,
+    };
+    const server = await site(({ method: verb }, response) => {
+      if (verb !== "POST") return response.writeHead(405).end();
+      const { id, method } = JSON.parse(server.received.at(-1).body);
+      if (id === undefined) return response.writeHead(202).end();
+      const answer = answers[method] ?? `"error":{"code":-32601,"message":"No."}`;
+      const json = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${answer}}`;
+      return response.writeHead(200, { "content-type": type }).end(framed(json));
+    });
+    const [tool] = await mcp({ url: server.url });
+    onTestFinished(() => tool.close());
+    expect((await task(tool).call("find", {})).value).toEqual(KEPT);
+  });
+
   /** The published server, on a socket file behind a loopback address that outlives its restarts. */
   async function restartable() {
     let socketPath = "";

@@ -1,8 +1,20 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { type Evidence, MediaType, type ToolContext, toolOutput } from "#contracts";
 
+/** The official servers check a result after the tool has run, and report a bad one as they do bad arguments. */
+export function refusesResult(message: string): boolean {
+  return /Output validation error|Invalid tools\/call result/i.test(message);
+}
+
+/** They also pass on, as the tool's own error, a timeout or a broken connection further down. */
+const INNER_FAILURE = /^MCP error -(32000|32001|32603)\b/;
+
 /** Text reaches the model. Pictures, sound and other bytes are kept as evidence. */
-export function resultOf({ content, structuredContent, isError }: CallToolResult, context: ToolContext) {
+export function resultOf(
+  { content, structuredContent, isError }: CallToolResult,
+  context: ToolContext,
+  isEffect: boolean,
+) {
   const evidence: Evidence[] = [];
   const keep = (base64: string, type: string | undefined) => {
     const mediaType = MediaType.safeParse(type).data ?? "application/octet-stream";
@@ -32,9 +44,10 @@ export function resultOf({ content, structuredContent, isError }: CallToolResult
     }
   });
   const text = parts.join("\n") || JSON.stringify(structuredContent ?? null);
+  const failure = isEffect && (refusesResult(text) || INNER_FAILURE.test(text)) ? "unknown" : "error";
   return toolOutput({
     text,
-    status: isError ? "error" : "ok",
+    status: isError ? failure : "ok",
     value: structuredContent ?? text,
     ...(evidence.length > 0 && { evidence }),
   });

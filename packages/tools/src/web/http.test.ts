@@ -177,3 +177,23 @@ it("cuts an endless body", async () => {
   const { url } = await site((_, response) => Readable.from(endless()).pipe(response));
   expect((await client()({ url })).text).toContain("cut at 4194304 bytes");
 });
+
+it.each([
+  ["POST", 504, "unknown"],
+  ["DELETE", 502, "unknown"],
+  ["POST", 500, "ok"],
+  ["POST", 503, "ok"],
+  ["GET", 504, "ok"],
+])("reports a %s that is answered with %i as %s", async (method, code, status) => {
+  const { url } = await site((_, response) => response.writeHead(code).end());
+  expect(await client()({ url, method })).toMatchObject({ status, facts: { status: code } });
+});
+
+it("waits for a headers function, and sends nothing if it gives no headers", async () => {
+  const { url, received } = await site((_, response) => response.end());
+  await client({ headers: async () => ({ authorization: "k3y" }) })({ url });
+  await expect(client({ headers: () => ({ authorization: undefined }) })({ url })).rejects.toThrow(
+    /"authorization" is missing/,
+  );
+  expect(received.map(({ headers }) => headers.authorization)).toEqual(["k3y"]);
+});

@@ -25,7 +25,7 @@ const Options = z.strictObject({
 });
 export type HttpOptions = Omit<z.input<typeof Options>, "headers"> & {
   /** Sent with every request, over the model's own. A function can read `secret(name)`. */
-  headers?: HeaderValues | ((context: ToolContext, url: URL) => HeaderValues);
+  headers?: HeaderValues | ((context: ToolContext, url: URL) => HeaderValues | Promise<HeaderValues>);
 };
 
 const Arguments = z
@@ -71,7 +71,7 @@ export function http(options: HttpOptions): Tool {
         isJson ? { "content-type": "application/json" } : {},
         given.headers ?? {},
         isRead(method) ? {} : { "idempotency-key": context.idempotencyKey },
-        typeof configured === "function" ? configured(context, url) : configured,
+        typeof configured === "function" ? checkHeaders(await configured(context, url)) : configured,
       );
       const timeout = AbortSignal.timeout(timeoutMs);
       const signal = AbortSignal.any([context.signal, timeout]);
@@ -88,6 +88,13 @@ export function http(options: HttpOptions): Tool {
       );
     },
   });
+}
+
+/** Anything else would send the request without its credentials, or with "undefined" for them. */
+function checkHeaders(given: unknown): HeaderValues {
+  const values = given instanceof Headers ? Object.fromEntries(given) : given;
+  const Values = z.record(z.string(), z.union([z.string(), z.number().transform(String)]));
+  return parseUserData(Values, values, "result of the headers function of http()");
 }
 
 function merged(...layers: HeaderValues[]): Headers {

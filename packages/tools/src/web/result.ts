@@ -1,4 +1,4 @@
-import { textIn } from "#base";
+import { isGatewayFailure, textIn } from "#base";
 import { type ToolContext, toolOutput } from "#contracts";
 import { type Answer, isRead, type Outgoing } from "./exchange.ts";
 import { causeOf } from "./failure.ts";
@@ -28,10 +28,11 @@ export async function resultOf(
     body ?? `[${bytes.length} bytes of binary data]`,
   ].join("\n");
   const artifact = context.store(text, { mediaType: "text/plain" });
+  const isLost = !isRead(request.method) && isGatewayFailure(status);
   return toolOutput({
-    text,
+    text: isLost ? `A proxy got no answer from the server, so this may have taken effect.\n${text}` : text,
     // A write's status line says what became of it, but half a page is no answer to a read.
-    status: broken && isRead(asked.method) ? "error" : "ok",
+    status: isLost ? "unknown" : broken && isRead(asked.method) ? "error" : "ok",
     facts: { status },
     value: { status, headers, body: body ?? "" },
     evidence: [{ kind: "response", uri: request.url.href, summary, artifact }],
