@@ -10,7 +10,7 @@ type Change<Value> = Value | void | Promise<Value | void>;
 /**
  * Hooks around model requests and tool calls. A hook returns a changed copy, or nothing. `before` hooks
  * run in the order that the agent lists them, and may run more than once for one request or call;
- * `after` hooks run in reverse. What they return is what the log records.
+ * `after` hooks run in reverse. What they return is what the log records. Each gets 60 s.
  */
 export interface Middleware {
   readonly name: string;

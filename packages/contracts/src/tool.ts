@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, parseUserData, SuretyError } from "#base";
+import { messageOf, parseUserData, SuretyError, takesAnObject, toJson } from "#base";
 import type { ArtifactRef, Evidence } from "./artifact.ts";
 import type { Guard } from "./contract.ts";
 import { DEFAULT_POOL, Id, type Identity, type JsonSchema, Version } from "./names.ts";
@@ -83,7 +83,7 @@ export type ToolDefinition<Args> = {
   folder?: FolderAccess;
   /** It has no effect outside that folder, so an interruption is no unknown effect. */
   confined?: boolean;
-  approval?: boolean | ((args: Args, identity: Identity) => boolean);
+  approval?: boolean | ((args: Args, identity: Identity) => Awaitable<boolean>);
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
   run(args: Args, context: ToolContext): unknown;
@@ -106,7 +106,7 @@ export interface Tool<Args = unknown> {
   readonly confined: boolean;
   readonly pool: string;
   effect(args: Args): Effect;
-  needsApproval(args: Args, identity: Identity): boolean;
+  needsApproval(args: Args, identity: Identity): Awaitable<boolean>;
   timeoutMs(args: Args): number;
   run(args: Args, context: ToolContext): unknown;
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
@@ -150,16 +150,39 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
   const owner = `tool "${definition.name}"`;
   parseUserData(Settings, settings, owner);
   const { effect = "write", approval = false, timeoutMs = DEFAULT_TOOL_TIMEOUT_MS, ...rest } = definition;
+  const inputSchema = definition.inputSchema ?? schemaForModel(input, owner);
+  if (!takesAnObject(inputSchema)) {
+    throw new SuretyError(
+      "invalid_config",
+      `The input of ${owner} must be an object, as a model's arguments are. Wrap it: z.object({ value: … }).`,
+    );
+  }
   return Object.freeze({
     ...rest,
     version: definition.version ?? "1",
-    inputSchema: definition.inputSchema ?? schemaForModel(input, owner),
+    inputSchema,
     confined: definition.confined ?? false,
     pool: definition.pool ?? DEFAULT_POOL,
-    effect: typeof effect === "function" ? effect : () => effect,
+    effect: checked(effect, Effect, `The effect of ${owner} must be "read", "idempotent" or "write"`),
     needsApproval: typeof approval === "function" ? approval : () => approval,
-    timeoutMs: typeof timeoutMs === "function" ? timeoutMs : () => timeoutMs,
+    timeoutMs: checked(timeoutMs, z.number(), `The timeoutMs of ${owner} must be a number`),
   });
+}
+
+/** A setting as a function of the arguments. What a user's function returns goes into the log, so it is parsed. */
+function checked<Args, Value extends string | number>(
+  setting: Value | ((args: Args) => Value),
+  schema: z.ZodType,
+  rule: string,
+): (args: Args) => Value {
+  if (typeof setting !== "function") return () => setting;
+  return (args) => {
+    const value = setting(args);
+    if (schema.safeParse(value).success) return value;
+    // Nobody else will wait for a promise, and its rejection must not end the process.
+    Promise.resolve(value).catch(() => undefined);
+    throw new SuretyError("invalid_config", `${rule}, but its function gave ${toJson(value)}.`);
+  };
 }
 
 /** `$schema` is left out because some providers refuse it. */

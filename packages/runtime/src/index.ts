@@ -7,3 +7,4 @@ export * from "./ports/index.ts";
 export * from "./secrets.ts";
 export * from "./strays.ts";
 export * from "./telemetry/index.ts";
+export * from "./user-code.ts";

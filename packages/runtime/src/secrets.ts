@@ -29,6 +29,14 @@ export function openSecrets(declared: Record<string, Secret> = {}): Secrets {
       : typeof secret === "string"
         ? secret
         : process.env[secret.env];
+    if (value && typeof value !== "string") {
+      // Nobody else will wait for a promise, and its rejection must not end the process.
+      Promise.resolve(value).catch(() => undefined);
+      throw new SuretyError(
+        "invalid_config",
+        `The function of the secret "${name}" must return text at once. Fetch the value before, and return it there.`,
+      );
+    }
     if (!value || value.length < SHORTEST_MASKED) return { value, masks: [] };
     const key = JSON.stringify([name, isFunction && workspaceId]);
     const values = recent.get(key) ?? new Map<string, Mask[]>();

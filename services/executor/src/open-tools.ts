@@ -1,5 +1,5 @@
 import type { Tool } from "#contracts";
-import type { Runtime } from "#runtime";
+import { inTime, type Runtime } from "#runtime";
 
 const CLOSE_TIMEOUT_MS = 10_000;
 
@@ -20,16 +20,10 @@ export function openTools({ clock, logger }: Runtime): OpenTools {
     const others = (holders.get(tool) ?? 1) - 1;
     holders.set(tool, others);
     if (others > 0) return;
-    let callOff = () => {};
-    const late = new Promise((_, reject) => {
-      callOff = clock.after(CLOSE_TIMEOUT_MS, () => reject(new Error("It took too long.")));
-    });
     try {
-      await Promise.race([tool.close?.(), late]);
+      await inTime({ clock, logger }, () => tool.close?.(), { ms: CLOSE_TIMEOUT_MS });
     } catch (err) {
       logger.warn({ err, tool: tool.name }, "could not close a tool");
-    } finally {
-      callOff();
     }
   }
 

@@ -6,7 +6,8 @@ import {
   AgentVersionError,
   UnknownAgentError,
 } from "#contracts";
-import { UnavailableError } from "../ports/index.ts";
+import { systemClock, UnavailableError } from "../ports/index.ts";
+import { inTime } from "../user-code.ts";
 
 /** Holds a user's loader to the contract, so that no fault in it lets a run go on as another agent. */
 export function strictLoader(loader: AgentLoader): AgentLoader {
@@ -31,7 +32,7 @@ export function strictLoader(loader: AgentLoader): AgentLoader {
 async function ask(id: string, load: () => Promise<Agent | null | undefined>) {
   let agent: Agent | null | undefined;
   try {
-    agent = await load();
+    agent = await inTime({ clock: systemClock }, load);
   } catch (cause) {
     if (cause instanceof SuretyError) throw cause;
     // Most likely its own store is away. Then callers may try again, and runs wait instead of failing.

@@ -51,7 +51,7 @@ export function toolContext(
     secret: (name) => secrets.get(name, run.workspaceId),
     store(content, given) {
       const about = recordable(
-        given,
+        { ...given },
         typeof content === "string" ? "text/plain" : "application/octet-stream",
       );
       const artifact =

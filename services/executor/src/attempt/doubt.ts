@@ -1,6 +1,6 @@
-import { isRecord } from "#base";
+import { isGatewayFailure, isRecord } from "#base";
 import type { ToolResult } from "#contracts";
-import { type Call, isInDoubt } from "#state";
+import { type Call, isInDoubt, isOwnWork } from "#state";
 import type { Ending } from "./limit.ts";
 
 /** From sockets, fetch, the HTTP parser and Postgres: the exchange had begun, and did not end. */
@@ -19,7 +19,7 @@ const MAX_CAUSES = 8;
 /** Whether the error, or one that it wraps, says that a request may have arrived and its answer did not. */
 export function brokeOff(error: unknown, depth = 0): boolean {
   if (!isRecord(error) || depth > MAX_CAUSES) return false;
-  const { code, name, syscall, cause, errors } = error;
+  const { code, name, syscall, cause, errors, response } = error;
   if (syscall === "connect" || code === "UND_ERR_CONNECT_TIMEOUT") return false;
   const inner: unknown[] = Array.isArray(errors) ? errors : [];
   // Node gives the error of several failed connections the first one's code, and only they say "connect".
@@ -27,6 +27,7 @@ export function brokeOff(error: unknown, depth = 0): boolean {
   return (
     (typeof code === "string" && BROKEN_OFF_CODE.test(code)) ||
     [name, error.constructor?.name].some((one) => typeof one === "string" && GAVE_UP_NAME.test(one)) ||
+    [error.status, error.statusCode, isRecord(response) && response.status].some(isGatewayFailure) ||
     brokeOff(cause, depth + 1)
   );
 }
@@ -36,7 +37,20 @@ export function brokeOff(error: unknown, depth = 0): boolean {
  * would call again under a new key. `call` is as it was before this attempt, whose failure says nothing
  * of an earlier one that is still in doubt.
  */
-export function hidesAnEffect(call: Call, ending: Ending, { status, verification }: ToolResult): boolean {
+export function hidesAnEffect(
+  call: Call,
+  ending: Ending,
+  { status, verification, facts }: ToolResult,
+): boolean {
   if (status === "ok" || verification === "refuted") return false;
-  return isInDoubt(call) || ("error" in ending && brokeOff(ending.error));
+  // A check that hangs has simply failed, and is meant to run again.
+  if (isInDoubt(call) || (facts?.inDoubt === true && isOwnWork(call))) return true;
+  try {
+    return "error" in ending
+      ? brokeOff(ending.error)
+      : ending.value instanceof Error && brokeOff(ending.value);
+  } catch {
+    // The error's own getters threw.
+    return false;
+  }
 }

@@ -1,4 +1,6 @@
+import { messageOf } from "#base";
 import type { Agent, Identity, MiddlewareContext, Tool } from "#contracts";
+import { inTime } from "#runtime";
 import type { Call, RunState } from "#state";
 import type { Executor } from "../executor.ts";
 
@@ -13,4 +15,17 @@ export function identityOf({ workspaceId, runId, input }: RunState): Identity {
 
 export function hookContext({ run, agent, call }: ResolvedCall): MiddlewareContext {
   return { ...identityOf(run), agentId: agent.id, taskId: call.taskId };
+}
+
+/** Asks a hook, a schema or a rule of the config about a call. A failure or a timeout names it as `what`. */
+export async function askUserCode<Value>(
+  { executor }: ResolvedCall,
+  what: string,
+  code: () => Value | PromiseLike<Value>,
+): Promise<Value> {
+  try {
+    return await inTime(executor.runtime, code);
+  } catch (cause) {
+    throw new Error(`${what} failed: ${messageOf(cause)}`, { cause });
+  }
 }

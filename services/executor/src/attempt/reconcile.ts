@@ -1,5 +1,5 @@
 import { isRecord } from "#base";
-import { event } from "#contracts";
+import { event, type ToolResult } from "#contracts";
 import { finishCall, unknownEffect } from "#state";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
@@ -24,10 +24,12 @@ export async function performReconciliation(
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
   const allowance = allowanceFor(tool, context);
   const ending = await limit.within(limit.run(() => tool.reconcile?.(args, allowance.context)));
+  const answer = ending && "value" in ending && isRecord(ending.value) ? ending.value : {};
+  // The attempt's limit also holds for the hooks that see the result.
+  const found = answer.status === "done" && (await resultOf(job, context, { value: answer.output }, true));
   limit.release();
   if (!ending || "error" in ending) return settle(expire(job, attempt, "in_doubt", ending?.error));
 
-  const answer = isRecord(ending.value) ? ending.value : {};
   if (answer.status === "not_done") {
     // Until the first attempt's timeout has passed, its request may still be on its way.
     const trustedFrom = (call.intent?.landsBy ?? Infinity) + LANDING_MARGIN_MS;
@@ -35,12 +37,9 @@ export async function performReconciliation(
     const notFound = event("effect.not_found", { callId: call.callId, attempt: attempt.number, askAgainAt });
     return settle(whileHeld(job, attempt, { events: [notFound] }));
   }
-  const result =
-    answer.status === "done"
-      ? {
-          ...allowance.noted(await resultOf(job, context, { value: answer.output }, true)),
-          verification: "reconciled" as const,
-        }
-      : unknownEffect(call);
+  // The effect is there, whatever status its description carries.
+  const result: ToolResult = found
+    ? { ...allowance.noted(found), status: "ok", verification: "reconciled" }
+    : unknownEffect(call);
   return settle(whileHeld(job, attempt, { events: [finishCall(call, result, attempt.number)], artifacts }));
 }

@@ -1,27 +1,13 @@
-import { z } from "zod";
 import { brief, messageOf } from "#base";
-import {
-  Evidence,
-  isToolOutput,
-  SURVEY,
-  type ToolContext,
-  type ToolOutputFields,
-  type ToolResult,
-} from "#contracts";
+import { SURVEY, type ToolContext, type ToolResult } from "#contracts";
+import { inTime } from "#runtime";
 import { isOwnWork } from "#state";
 import { clauseOf } from "../call/resolve.ts";
 import { hookContext, type Job } from "./job.ts";
 import type { Ending } from "./limit.ts";
 import { observe } from "./observation.ts";
+import { detailsOf, outputOf } from "./output.ts";
 import { verdictOn } from "./verdict.ts";
-
-const MAX_DETAILS_CHARS = 256 * 1024;
-
-const Details = z.object({
-  facts: z.record(z.string(), z.unknown()).optional(),
-  evidence: z.array(Evidence).optional(),
-  seen: z.record(z.string(), z.string()).optional(),
-});
 
 /** Turns whatever the tool returned or threw into a result. It never throws: the effect has happened. */
 export async function resultOf(
@@ -32,14 +18,14 @@ export async function resultOf(
   verified?: Ending,
 ): Promise<ToolResult> {
   const { executor, run, agent, call, tool } = job;
-  const output = normalize(ending);
-  const { status = "ok" } = output;
+  const output = outputOf(ending, isEffect);
+  const { status } = output;
   const verification = verificationOf(verified, isEffect);
   const refuted = verification === "refuted" && status === "ok";
   const told = refuted
     ? `${tool.name} reported success, but its effect was not found.\n${output.text}`
     : output.text;
-  const text = executor.secrets.mask(await afterHooks(job, told));
+  const text = executor.secrets.mask(await afterHooks(job, told, refuted ? "error" : status, context.signal));
 
   const { facts, evidence = [], seen } = detailsOf(job, output);
   const clause = clauseOf(run, call);
@@ -65,59 +51,39 @@ export async function resultOf(
   };
 }
 
-function normalize(ending: Ending): ToolOutputFields {
-  if ("error" in ending) return { status: "error", text: `The call failed: ${messageOf(ending.error)}` };
-  const { value } = ending;
-  if (isToolOutput(value)) return value;
-  if (typeof value === "string") return { text: value, value };
-  try {
-    const text = JSON.stringify(value, (_, inner: unknown) =>
-      typeof inner === "bigint" ? String(inner) : inner,
-    );
-    return { text: text ?? "Done.", value };
-  } catch (error) {
-    return { text: `The call succeeded, but its result is not JSON: ${messageOf(error)}`, value };
-  }
-}
-
+/** Only a boolean is an answer. A `verify` that forgot to return must not make a failure of a good write. */
 function verificationOf(verified: Ending | undefined, isEffect: boolean): ToolResult["verification"] {
-  if (verified && "value" in verified) return verified.value ? "verified" : "refuted";
+  if (verified && "value" in verified && typeof verified.value === "boolean")
+    return verified.value ? "verified" : "refuted";
   return isEffect ? "unverified" : undefined;
 }
 
-/** A hook may be there to hide something, so the text is withheld when one fails. */
-async function afterHooks(job: Job, text: string): Promise<string> {
+/**
+ * A hook may be there to hide something, so the text is withheld when one fails. It is given up on before
+ * the attempt can expire, and the model still learns how the call ended.
+ */
+async function afterHooks(
+  job: Job,
+  text: string,
+  status: ToolResult["status"],
+  signal: AbortSignal,
+): Promise<string> {
   const { agent, call, given } = job;
+  const hooked = isOwnWork(call) ? agent.middleware.filter((one) => one.afterTool !== undefined) : [];
+  if (hooked.length === 0) return text;
   let changed = text;
-  for (const middleware of isOwnWork(call) ? agent.middleware.toReversed() : []) {
-    try {
+  let current = "";
+  async function runAll() {
+    for (const middleware of hooked.toReversed()) {
+      current = middleware.name;
       const asked = { tool: call.tool, arguments: structuredClone(given) };
       changed = (await middleware.afterTool?.(changed, asked, hookContext(job))) ?? changed;
       if (typeof changed !== "string") throw new Error("afterTool must return text, or nothing.");
-    } catch (error) {
-      return `The call has ended, but its result is withheld: middleware "${middleware.name}" failed: ${messageOf(error)}`;
     }
+    return changed;
   }
-  return changed;
-}
-
-/** What goes in the event must be small, plain JSON and free of secrets. */
-function detailsOf(
-  { executor, call }: Job,
-  { facts, evidence, seen }: ToolOutputFields,
-): z.infer<typeof Details> {
-  if (!facts && !evidence && !seen) return {};
-  try {
-    const mask = (_: string, value: unknown) =>
-      typeof value === "string" ? executor.secrets.mask(value) : value;
-    const json = JSON.stringify({ facts, evidence, seen }, mask);
-    if (json.length > MAX_DETAILS_CHARS && call.origin !== "runtime") throw new Error("they are too large");
-    return Details.parse(JSON.parse(json));
-  } catch (err) {
-    executor.runtime.logger.warn(
-      { err, callId: call.callId, tool: call.tool },
-      "a result's facts and evidence are dropped",
-    );
-    return {};
-  }
+  return inTime(job.executor.runtime, runAll, { signal }).catch((error: unknown) => {
+    const ended = status === "ok" ? "The call succeeded" : `The call ended as "${status}"`;
+    return `${ended}, but its result is withheld: middleware "${current}" failed: ${messageOf(error)}`;
+  });
 }

@@ -1,16 +1,22 @@
-import { canonicalJson, isGarbled, isRecord } from "#base";
-import type { Check, ToolOutputFields, Verdict } from "#contracts";
+import { canonicalJson, isGarbled, isRecord, losesDigits, messageOf, toPlain } from "#base";
+import type { Check, Verdict } from "#contracts";
+import type { Output } from "./output.ts";
 
 /** Decided here, where the whole output is at hand. Anything that is not plainly a pass is a failure. */
-export function verdictOn(check: Check, output: ToolOutputFields): Verdict {
-  if ((output.status ?? "ok") !== "ok") return { passed: false, detail: output.text };
-  const [found, problem] = examine(check, output, isRecord(output.value) ? output.value : {});
-  return { passed: !problem, detail: problem ? `${found}, ${problem}` : found };
+export function verdictOn(check: Check, output: Output): Verdict {
+  if (output.status !== "ok") return { passed: false, detail: output.text };
+  try {
+    const value = toPlain(output.value);
+    const [found, problem] = examine(check, { ...output, value }, isRecord(value) ? value : {});
+    return { passed: !problem, detail: problem ? `${found}, ${problem}` : found };
+  } catch (error) {
+    return { passed: false, detail: `its result can't be read: ${messageOf(error)}` };
+  }
 }
 
 type Examined = [found: string, problem: string | false];
 
-function examine(check: Check, output: ToolOutputFields, value: Record<string, unknown>): Examined {
+function examine(check: Check, output: Output, value: Record<string, unknown>): Examined {
   switch (check.kind) {
     case "command":
       return [`exit code ${String(value.exitCode)}`, value.exitCode !== 0 && "not 0"];
@@ -56,7 +62,9 @@ function examineRows(
     return [found, (first == null || first === false) && "not true"];
   // Postgres gives a count or a decimal as text, which is how it must compare with a number.
   const comparable =
-    typeof equals === "number" && typeof first === "string" && first.trim() ? Number(first) : first;
+    typeof equals === "number" && typeof first === "string" && first.trim() && !losesDigits(first)
+      ? Number(first)
+      : first;
   const wrongCount = rowCount !== undefined && value.rowCount !== rowCount && `not ${rowCount} rows`;
   return [
     found,

@@ -1,8 +1,16 @@
-import { describeIssues, isRecord } from "#base";
+import {
+  describeInexact,
+  describeIssues,
+  isRecord,
+  messageOf,
+  replaceRounded,
+  toPlain,
+  withoutStrayNulls,
+} from "#base";
 import { INSPECT, InspectArguments, type ToolResult } from "#contracts";
 import { isOwnWork } from "#state";
 import { scopesOfOtherRuns } from "../attempt/context.ts";
-import { hookContext, type Job, type ResolvedCall } from "../attempt/job.ts";
+import { askUserCode, hookContext, type Job, type ResolvedCall } from "../attempt/job.ts";
 
 type Prepared = Pick<Job, "given" | "args"> | { refusal: ToolResult };
 
@@ -12,22 +20,49 @@ export async function prepareArguments(resolved: ResolvedCall): Promise<Prepared
   let given = call.approval ? call.approval.arguments : call.arguments;
   if (call.tool === INSPECT && call.origin === "runtime") given = await withForeignScopes(resolved);
 
-  for (const middleware of isOwnWork(call) && !call.approval ? agent.middleware : []) {
-    const copy = { tool: tool.name, arguments: structuredClone(given) };
-    const change = await middleware.beforeTool?.(copy, hookContext(resolved));
+  const hooked = isOwnWork(call) && !call.approval ? agent.middleware : [];
+  for (const middleware of hooked.filter((one) => one.beforeTool !== undefined)) {
+    const copy = { tool: tool.name, arguments: structuredClone(withoutStrayNulls(tool.inputSchema, given)) };
+    const change = await askUserCode(resolved, `middleware "${middleware.name}"`, () =>
+      middleware.beforeTool?.(copy, hookContext(resolved)),
+    );
     if (!change) continue;
     if (!isRecord(change) || !("deny" in change || "arguments" in change))
       throw new Error(`beforeTool of "${middleware.name}" must return { arguments }, { deny } or nothing.`);
-    if ("deny" in change)
-      return { refusal: { status: "denied", observation: `This call is refused: ${change.deny}` } };
-    given = JSON.parse(JSON.stringify(change.arguments ?? {}));
+    if ("deny" in change) {
+      const observation = resolved.executor.secrets.mask(`This call is refused: ${messageOf(change.deny)}`);
+      return { refusal: { status: "denied", observation } };
+    }
+    given = toPlain(change.arguments ?? {});
   }
 
+  const cleaned = call.origin === "runtime" ? given : withoutStrayNulls(tool.inputSchema, given);
+  const prepared = await parse(resolved, cleaned);
+  if (!("refusal" in prepared) || cleaned === given) return prepared;
+  // A tool may need a null that the schema which it shows doesn't mention.
+  const asGiven = await parse(resolved, given);
+  return "refusal" in asGiven ? prepared : asGiven;
+}
+
+async function parse(resolved: ResolvedCall, given: unknown): Promise<Prepared> {
+  const { tool } = resolved;
   // The tool gets a copy, so that nothing it does to its arguments reaches the run's state.
-  const parsed = await tool.input.safeParseAsync(structuredClone(given), { reportInput: true });
-  if (parsed.success) return { given, args: parsed.data };
-  const observation = `The arguments don't fit ${tool.name}: ${describeIssues(parsed.error.issues)}.`;
-  return { refusal: { status: "invalid", observation } };
+  const parsed = await askUserCode(resolved, `the schema of ${tool.name}`, () =>
+    tool.input.safeParseAsync(structuredClone(given), { reportInput: true }),
+  );
+  const problem = parsed.success ? roundedIn(parsed.data, given) : describeIssues(parsed.error.issues);
+  if (problem === undefined) return { given, args: parsed.data };
+  return { refusal: { status: "invalid", observation: `The arguments don't fit ${tool.name}: ${problem}.` } };
+}
+
+/** A schema that makes numbers of text would round a long id. */
+function roundedIn(args: unknown, given: unknown): string | undefined {
+  let problem: string | undefined;
+  replaceRounded(args, given, (digits, path) => {
+    problem ??= describeInexact(digits, path);
+    return Number(digits);
+  });
+  return problem;
 }
 
 /** Asked at the last moment, since another run may take a scope while this call waits in its mailbox. */

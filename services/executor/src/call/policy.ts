@@ -1,7 +1,7 @@
 import { isRecord } from "#base";
 import { CONFIRM, type Identity, type PolicyRule } from "#contracts";
 import { rootRunIdOf } from "#state";
-import { identityOf, type Job } from "../attempt/job.ts";
+import { askUserCode, identityOf, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string };
@@ -26,7 +26,7 @@ export async function rulingOn(job: Job): Promise<Ruling> {
     const reason = `Work that failed or was superseded has called ${tool.name} already. This call could repeat that.`;
     rulings.push({ decision: "ask", reason });
   }
-  if (tool.needsApproval(args, identity))
+  if (await askUserCode(job, `the approval rule of ${tool.name}`, () => tool.needsApproval(args, identity)))
     rulings.push({ decision: "ask", reason: `${tool.name} asks for approval.` });
   if (writesInFork(job)) {
     const reason = `This is a fork of run ${run.input.fork?.runId}, which may have made this write already.`;

@@ -11,7 +11,7 @@ import {
   unknownEffect,
 } from "#state";
 import { claim } from "../attempt/claim.ts";
-import type { ResolvedCall } from "../attempt/job.ts";
+import { askUserCode, type ResolvedCall } from "../attempt/job.ts";
 
 const MAX_RUNS = 5;
 const MAX_FAILED_RECONCILES = 5;
@@ -52,7 +52,9 @@ export async function recover(resolved: ResolvedCall): Promise<Decision> {
 
   const given = call.intent?.arguments;
   try {
-    const args = await tool.input.parseAsync(structuredClone(given));
+    const args = await askUserCode(resolved, "its schema", () =>
+      tool.input.parseAsync(structuredClone(given)),
+    );
     return await claim({ ...resolved, given, args }, { reconciling: recovery === "reconcile" });
   } catch (error) {
     if (error instanceof UnavailableError) throw error;

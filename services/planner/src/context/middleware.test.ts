@@ -11,7 +11,7 @@ const messages = [
 const prompt = { system: "", tools: [], messages };
 
 const jobWith = (hooks, after = () => () => {}) => ({
-  runtime: { clock: { after } },
+  runtime: { clock: { after, now: () => 0 } },
   run: { input: {} },
   task: {},
   agent: { middleware: [{ name: "house", ...hooks }] },

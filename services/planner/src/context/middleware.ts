@@ -7,9 +7,9 @@ import {
   type ModelReply,
   type PromptMessage,
 } from "#contracts";
-import { jsonArtifact } from "#runtime";
+import { inTime, jsonArtifact } from "#runtime";
 import type { MessageLink, Preamble } from "#state";
-import { hookContext, inTime, type Job, SetupError } from "../job.ts";
+import { hookContext, type Job, SetupError } from "../job.ts";
 import type { Context } from "../model/exchange.ts";
 import { PromptShape, ReplyShape } from "./shapes.ts";
 import { tokensOf } from "./tokens.ts";
@@ -19,7 +19,7 @@ export async function applyMiddleware(job: Job, preamble: Preamble, context: Con
   const hooked = job.agent.middleware.filter((middleware) => middleware.beforeModel !== undefined);
   if (hooked.length === 0) return context;
   const prompt = await through(hooked, PromptShape, context.prompt, (middleware, prompt) =>
-    inTime(job, middleware.beforeModel?.(prompt, hookContext(job))),
+    inTime(job.runtime, () => middleware.beforeModel?.(prompt, hookContext(job))),
   );
 
   const { system, tools, output, messages } = prompt;
@@ -55,7 +55,7 @@ export function reviser(job: Job): ((reply: ModelReply) => Promise<ModelReply>) 
   if (hooked.length === 0) return undefined;
   return (reply) =>
     through(hooked, ReplyShape, reply, (middleware, reply) =>
-      inTime(job, middleware.afterModel?.(reply, hookContext(job))),
+      inTime(job.runtime, () => middleware.afterModel?.(reply, hookContext(job))),
     );
 }
 

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { objectSchema } from "#base";
 import {
   ASK_USER,
   DELEGATE,
@@ -35,7 +36,11 @@ const readOutput = specOf(READ_OUTPUT);
 export function toolsFor(job: Job): ToolSpec[] {
   const { request, attachments = [] } = job.run.input;
   const tools = [
-    ...routedTools(job).map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    ...routedTools(job).map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema: objectSchema(inputSchema),
+    })),
     ...OFFERS.flatMap(([spec, applies]) => (applies(job) ? spec : [])),
   ];
   const canBeCut =
