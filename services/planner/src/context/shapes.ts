@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FinishReason, type PromptMessage } from "#contracts";
 
-/* What a middleware hook must return. Its code is the user's, so this is a border. */
+/* What a middleware hook or a model must return. Its code is the user's, so this is a border. */
 
 const Part = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
@@ -32,9 +32,9 @@ export const PromptShape = z.object({
   maxOutputTokens: z.int().positive().optional(),
 });
 
-export const ReplyShape = z.object({
+export const ReplyShape = z.looseObject({
   text: z.string(),
-  calls: z.array(Call.extend({ malformed: z.string().optional() })),
+  calls: z.array(Call.extend({ malformed: z.string().optional() }).loose()),
   finish: FinishReason,
 });
 

@@ -9,6 +9,7 @@ import { outputCap } from "./choice.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
 import { type Reservation, reserve } from "./reserve.ts";
+import { send } from "./send.ts";
 import { isWaiting, keepWaiting, takeWaiting } from "./waiting.ts";
 
 /** Tries the task's waiting request again, if it has one, and spares `decide` building it anew. */
@@ -55,7 +56,7 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
       const sentAt = runtime.clock.now();
       // Text that middleware may yet change must not reach a reader first.
       const deltas = purpose === "step" && !request.revise ? streamDeltas(job, number) : undefined;
-      let exchange = await model.send(body, { signal, onText: (text) => deltas?.add(text) });
+      let exchange = await send(runtime, model, body, { signal, onText: (text) => deltas?.add(text) });
       const latencyMs = runtime.clock.now() - sentAt;
       deltas?.flush();
       await permit.release(
