@@ -74,8 +74,10 @@ async function runAll(client: Client, tasks: EvalTask[], flags: Flags): Promise<
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-function progressOf({ taskId, runId, agent, passed, outcome, stopReason, neededPerson, route, ms }: Trial) {
-  const failure = neededPerson ? "needed a person" : `${outcome} (${stopReason})`;
+function progressOf(trial: Trial) {
+  const { taskId, runId, agent, passed, outcome, stopReason, fault, neededPerson, route, ms } = trial;
+  const layer = fault ? `, in the ${fault.layer} layer` : "";
+  const failure = neededPerson ? "needed a person" : `${outcome} (${stopReason})${layer}`;
   const misrouted =
     route && !route.correct ? `, took route ${route.taken ?? "none"} and not ${route.expected}` : "";
   return [

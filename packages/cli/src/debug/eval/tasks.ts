@@ -1,15 +1,18 @@
 import { z } from "zod";
 import { parseDocument, SuretyError } from "#base";
-import { Id, RunInput, SuccessContract, withUniqueIds } from "#contracts";
+import { ApprovalDecision, Id, Message, RunInput, SuccessContract, withUniqueIds } from "#contracts";
 import { extendContract, usesFolder } from "#state";
 import { readNamedFile } from "../../files.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
+/** A model is shown no more than these. */
+const MAX_EARLIER_TURNS = 50;
 
 const clausesIn = (contract: SuccessContract) => extendContract([], "caller", contract).data.clauses;
 
 const EvalTask = RunInput.pick({
   request: true,
+  userId: true,
   source: true,
   budget: true,
   locale: true,
@@ -22,6 +25,9 @@ const EvalTask = RunInput.pick({
   ),
   /** The name of the agent's route that should be taken, or the kind of route. */
   route: Id.optional(),
+  /** The requests of the conversation's earlier turns, oldest first. Each is run before the task's own. */
+  history: z.array(Message).max(MAX_EARLIER_TURNS).optional(),
+  approvals: ApprovalDecision.shape.decision.optional(),
 });
 export type EvalTask = z.infer<typeof EvalTask>;
 
