@@ -95,3 +95,12 @@ it("warns a model that repeats one failing call, then stops it", async () => {
   expect(world.model.requests[3].last).toContain("same failing call 3 times");
   expect(run).toMatchObject({ stopReason: "no_progress", usage: { modelCalls: 5 } });
 });
+
+it("warns a model once that a call gives the same result, and lets it go on polling", async () => {
+  const world = await startWorld({ script: ({ step }) => (step < 7 ? call("list_files", {}) : "Done.") });
+  const run = await world.run();
+
+  expect(world.model.requests[3].last).toContain("same call 3 times, with the same result");
+  expect(run.of("model.corrected")).toHaveLength(1);
+  expect(run.outcome).toBe("completed");
+});

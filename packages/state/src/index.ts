@@ -12,6 +12,7 @@ export * from "./preview.ts";
 export * from "./ready.ts";
 export * from "./rebuild.ts";
 export * from "./reduce/index.ts";
+export * from "./repeats.ts";
 export * from "./retries.ts";
 export * from "./run.ts";
 export * from "./stopping.ts";

@@ -21,7 +21,7 @@ import type {
 } from "#contracts";
 
 /** Stamps snapshots. Raise it once in each release that changes these types or a reducer. */
-export const REDUCER_VERSION = 4;
+export const REDUCER_VERSION = 5;
 
 /**
  * All that decisions need to know of a run. It is plain JSON, never changed in place, and holds only
@@ -115,7 +115,8 @@ export type TaskState = {
   overflowedAt?: number;
   /** Replies in a row that were of no use. */
   corrections: number;
-  repeating?: { signature: number; count: number; warned?: boolean };
+  /** The model's latest distinct calls, newest first. */
+  repeats?: Repeat[];
   /** A message or a resolved effect has arrived that the model has not seen. */
   unread?: boolean;
   seenHashes: Record<string, string>;
@@ -186,3 +187,5 @@ export type Call = EventData<"tool.requested"> & {
   notDone?: boolean;
   retryAt?: number;
 };
+
+export type Repeat = { signature: number; count: number; failed: boolean; warned?: boolean };

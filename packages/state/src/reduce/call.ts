@@ -1,33 +1,15 @@
-import { canonicalJson } from "#base";
 import { ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
-import type { Call, RunState, TaskState } from "../run.ts";
-import { isSuspect, succeeded } from "../stopping.ts";
+import { repeatsAfter } from "../repeats.ts";
+import type { Call, RunState } from "../run.ts";
+import { isSuspect } from "../stopping.ts";
 import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";
 import { writesAfterCall } from "../writes.ts";
 import { charge, type Reducers } from "./reducers.ts";
 
-/** FNV-1a. A collision only makes two failing calls look alike. */
-function signatureOf(call: Call): number {
-  const text = canonicalJson([call.tool, call.arguments]);
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash;
-}
-
-/** A read in between changes nothing, so it doesn't excuse trying the same failing call again. */
-function repeatingAfter({ repeating }: TaskState, call: Call, result: ToolResult): TaskState["repeating"] {
-  if (succeeded(result)) return call.intent?.effect === "read" ? repeating : undefined;
-  const signature = signatureOf(call);
-  return repeating?.signature === signature
-    ? { ...repeating, count: repeating.count + 1 }
-    : { signature, count: 1 };
-}
-
 function afterModelsCall(run: RunState, call: Call, result: ToolResult): RunState {
   const task = taskOf(run, call.taskId);
   const next = withTask(run, task.id, {
-    repeating: repeatingAfter(task, call, result),
+    repeats: repeatsAfter(task.repeats, call, result),
     seenHashes: result.seen ? { ...task.seenHashes, ...result.seen } : task.seenHashes,
     outcome: call.child?.handoff && result.status === "ok" ? { tool: call.tool, result } : task.outcome,
   });

@@ -25,7 +25,7 @@ const NEW_AGENT = {
   onFallback: undefined,
   overflowedAt: undefined,
   corrections: 0,
-  repeating: undefined,
+  repeats: undefined,
 } satisfies Partial<TaskState>;
 
 function resume({ request: _, retryAt: __, failure: ___, conclusion, ...task }: TaskState): TaskState {

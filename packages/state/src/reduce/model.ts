@@ -1,4 +1,5 @@
 import type { TokenUsage } from "#contracts";
+import { needsWarning } from "../repeats.ts";
 import type { RunState } from "../run.ts";
 import { taskOf, withTask } from "../tasks.ts";
 import { charge, type Reducers } from "./reducers.ts";
@@ -43,9 +44,11 @@ export const modelReducers = {
   },
 
   "model.corrected": (run, { taskId, fault }) => {
-    const { repeating, corrections } = taskOf(run, taskId);
-    if (fault === "repeating")
-      return withTask(run, taskId, { repeating: repeating && { ...repeating, warned: true } });
+    const { repeats = [], corrections } = taskOf(run, taskId);
+    if (fault === "repeating") {
+      const warned = repeats.map((repeat) => (needsWarning(repeat) ? { ...repeat, warned: true } : repeat));
+      return withTask(run, taskId, { repeats: warned });
+    }
     return withTask(run, taskId, { corrections: corrections + 1, failure: undefined });
   },
 

@@ -1,6 +1,6 @@
 import { event, type NewEvent } from "#contracts";
 import type { Decision } from "#runtime";
-import { stopTask, type TaskState, taskOf } from "#state";
+import { needsWarning, REPEATS, stopTask, type TaskState, taskOf } from "#state";
 import { buildContext } from "../context/build.ts";
 import { compact } from "../context/compaction.ts";
 import { reviser } from "../context/middleware.ts";
@@ -12,7 +12,6 @@ import { fixedStep } from "./fixed.ts";
 import { readReply } from "./reply.ts";
 
 const MAX_CORRECTIONS = 3;
-const REPEATS = { warnAt: 3, stopAt: 5 };
 
 /** One turn of a task's loop: build the context, ask the model, and turn its reply into a decision. */
 export async function step(job: Job): Promise<Decision> {
@@ -41,7 +40,7 @@ export async function step(job: Job): Promise<Decision> {
 
 /** What the runtime does about a model that is getting nowhere. An overflow is the context's to answer. */
 function interventionFor(task: TaskState): NewEvent | undefined {
-  const { corrections, repeating = { count: 0, warned: false } } = task;
+  const { corrections, repeats = [] } = task;
   const failed = modelStop(task);
   if (failed && failed.reason !== "context_overflow") return stopTask(task, failed);
   if (corrections >= MAX_CORRECTIONS) {
@@ -50,13 +49,19 @@ function interventionFor(task: TaskState): NewEvent | undefined {
       detail: `The model gave ${corrections} unusable replies in a row.`,
     });
   }
-  if (repeating.count >= REPEATS.stopAt && repeating.warned) {
+  // A call that succeeds is never stopped, since the model may be waiting for its result to change.
+  const stuck = repeats.find(({ failed, count, warned }) => failed && warned && count >= REPEATS.stopAt);
+  if (stuck) {
     return stopTask(task, {
       reason: "no_progress",
-      detail: `The model made the same failing call ${repeating.count} times.`,
+      detail: `The model made the same failing call ${stuck.count} times.`,
     });
   }
-  if (repeating.count < REPEATS.warnAt || repeating.warned) return undefined;
-  const note = `You have made the same failing call ${repeating.count} times. Try something else, or say what blocks you. If you go on repeating it, the run is stopped.`;
+  const due = repeats.filter(needsWarning);
+  const repeat = due.find(({ failed }) => failed) ?? due[0];
+  if (!repeat) return undefined;
+  const note = repeat.failed
+    ? `You have made the same failing call ${repeat.count} times. Try something else, or say what blocks you. If you go on repeating it, the run is stopped.`
+    : `You have made the same call ${repeat.count} times, with the same result. Unless you are waiting for it to change, take another step or give your final answer.`;
   return event("model.corrected", { taskId: task.id, fault: "repeating", note });
 }
