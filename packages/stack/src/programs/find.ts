@@ -56,7 +56,7 @@ export async function findProgram(name: ProgramName, options: FindOptions = {}):
 }
 
 /** Root's home is closed to the account that runs Postgres, so root uses the system's cache folder. */
-function cacheFolder(): string {
+export function cacheFolder(): string {
   return isRoot() ? "/var/cache/surety" : envPaths("surety", { suffix: "" }).cache;
 }
 
