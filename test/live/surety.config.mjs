@@ -13,7 +13,7 @@ const ORDERS = {
   "B-22": { product: "toaster", cents: 2900, status: "delivered", trackingNumber: "QP9038" },
 };
 const STOCK = { kettle: 37, toaster: 58, blender: 214 };
-const orderId = z.string().describe("Such as C-99.");
+const orderId = z.string();
 
 function lookUp(table, kind, key) {
   if (Object.hasOwn(table, key)) return table[key];

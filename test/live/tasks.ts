@@ -128,6 +128,7 @@ const FIXES = BUGS.map(({ id, request, cases }) => ({
 }));
 
 export const TASKS = [...SHOP, ...TYPED, ...FIXES].map((task) => ({
+  approvals: "deny",
   ...task,
-  budget: { maxModelCalls: 10, maxRepairs: 2 },
+  budget: { maxModelCalls: 7, maxRepairs: 1 },
 }));
