@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AgentDefinition, Pins } from "./agent.ts";
+import { Labels } from "./application.ts";
 import type { Envelope, EventData, ModelDelta, RunEvent } from "./events/index.ts";
 import { Message } from "./input.ts";
 import { AgentRef, Id, Label, Version } from "./names.ts";
@@ -48,6 +49,7 @@ export const RunSummary = z.object({
   title: z.string(),
   userId: z.string(),
   conversationId: z.string().optional(),
+  labels: Labels.optional(),
   rootRunId: z.string(),
   parentRunId: z.string().optional(),
   asks: z.int().describe("How many approvals and questions wait for a person."),
@@ -101,7 +103,11 @@ export const ApprovalsQuery = z.strictObject({ runId: Id.optional(), after: Id.o
 export const ApprovalPage = z.strictObject({ approvals: z.array(Approval), next });
 export type ApprovalPage = z.infer<typeof ApprovalPage>;
 
-export const ApprovalDecision = z.strictObject({ decision: z.enum(["approve", "deny"]), reason: Note });
+export const ApprovalDecision = z.strictObject({
+  decision: z.enum(["approve", "deny"]),
+  reason: Note,
+  decidedBy: Label.optional().describe("The person who decided. It is recorded beside the key's user."),
+});
 export type ApprovalDecision = z.infer<typeof ApprovalDecision>;
 
 export const UploadQuery = z.strictObject({ name: Label.optional() });
@@ -136,11 +142,14 @@ export const UserResult = RunResult.pick({
   assurance: true,
   stopReason: true,
   finalOutput: true,
+  output: true,
   deliverables: true,
 });
 export type UserResult = z.infer<typeof UserResult>;
 
-export const UserView = RunView.extend({ result: UserResult.optional() });
+export const UserView = RunView.pick({ runId: true, status: true, agent: true, waiting: true }).extend({
+  result: UserResult.optional(),
+});
 export type UserView = z.infer<typeof UserView>;
 
 export type UserEvent = Envelope &

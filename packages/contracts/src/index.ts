@@ -1,5 +1,6 @@
 export * from "./agent.ts";
 export * from "./api.ts";
+export * from "./application.ts";
 export * from "./artifact.ts";
 export * from "./budget.ts";
 export * from "./config.ts";

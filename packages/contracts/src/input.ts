@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Labels, RunContext } from "./application.ts";
 import { ArtifactRef, MessageBlock } from "./artifact.ts";
 import { Budget } from "./budget.ts";
 import { SuccessContract } from "./contract.ts";
@@ -43,6 +44,8 @@ export const RunInput = z.strictObject({
   agentId: Id.optional(),
   agentVersion: Version.optional(),
   conversationId: Label.optional(),
+  context: RunContext.optional(),
+  labels: Labels.optional(),
   locale: z
     .string()
     .regex(/^[A-Za-z]{2,8}([-_][A-Za-z0-9]{1,8}){0,6}$/, "give a language tag such as en or zh-CN")

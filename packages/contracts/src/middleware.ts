@@ -1,7 +1,7 @@
+import type { RunScope } from "./application.ts";
 import type { ModelReply, Prompt } from "./model.ts";
-import type { Identity } from "./names.ts";
 
-export type MiddlewareContext = Identity & { agentId: string; taskId: string };
+export type MiddlewareContext = RunScope & { agentId: string; taskId: string };
 
 export type ToolCall = { tool: string; arguments: unknown };
 

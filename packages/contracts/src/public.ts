@@ -47,6 +47,7 @@ export {
   type FolderRules,
   type Identity,
   type Reconciliation,
+  type RunScope,
   type Tool,
   type ToolContext,
   type ToolDefinition,
@@ -81,6 +82,7 @@ export {
 // A run's input and result
 
 export {
+  Attribution,
   Budget,
   Check,
   Clause,
@@ -88,6 +90,7 @@ export {
   ForkOrigin,
   ForkTools,
   Guard,
+  Labels,
   Message,
   MessageBlock,
   Outcome,

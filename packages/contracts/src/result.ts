@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Labels } from "./application.ts";
 import { ArtifactRef, Evidence, MessageBlock } from "./artifact.ts";
 import { UsageSummary } from "./budget.ts";
 import { ClauseSource } from "./contract.ts";
@@ -67,6 +68,8 @@ export const RunResult = z.strictObject({
   assurance: z.enum(["checked", "judged", "none"]),
   stopReason: StopReason,
   finalOutput: z.array(MessageBlock),
+  /** The answer as a value, where the agent has an `output` schema and the answer fits it. */
+  output: omittable(z.unknown()),
   deliverables: z.array(ArtifactRef),
   patch: Patch.optional(),
   validation: z.array(ValidationResult),
@@ -88,9 +91,27 @@ export const Wait = z.strictObject({
 });
 export type Wait = z.infer<typeof Wait>;
 
+/** Whose a run is. A child or a fork names the conversation of the run that it came from. */
+export const Attribution = z.strictObject({
+  userId: z.string(),
+  conversationId: z.string().optional(),
+  agent: AgentRef,
+  labels: Labels.optional(),
+});
+export type Attribution = z.infer<typeof Attribution>;
+
+/** For the events that a reader of the feed acts on, who then need not ask whose they are. */
+export const attributed = {
+  userId: omittable(z.string()),
+  conversationId: omittable(z.string()),
+  agent: omittable(AgentRef),
+  labels: omittable(Labels),
+};
+
 export const RunView = z.strictObject({
   runId: z.string(),
   status: RunStatus,
+  ...Attribution.partial().shape,
   agent: AgentRef,
   waiting: z.array(Wait).optional(),
   result: RunResult.optional(),
@@ -100,6 +121,7 @@ export type RunView = z.infer<typeof RunView>;
 export const Approval = z.strictObject({
   id: z.string(),
   runId: z.string(),
+  ...Attribution.partial().shape,
   callId: z.string(),
   tool: z.string(),
   arguments: z.unknown(),

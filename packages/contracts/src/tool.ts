@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { messageOf, parseUserData, SuretyError, takesAnObject, toJson } from "#base";
+import type { RunScope } from "./application.ts";
 import type { ArtifactRef, Evidence } from "./artifact.ts";
 import type { Guard } from "./contract.ts";
-import { DEFAULT_POOL, Id, type Identity, type JsonSchema, Version } from "./names.ts";
+import { DEFAULT_POOL, Id, type JsonSchema, Version } from "./names.ts";
 
 /** What may follow an interrupted attempt: a read runs again, an idempotent one too, a write never blindly. */
 export const Effect = z.enum(["read", "idempotent", "write"]);
@@ -25,7 +26,7 @@ export type FolderRules = {
   hidden: readonly string[];
 };
 
-export type ToolContext = Identity & {
+export type ToolContext = RunScope & {
   callId: string;
   /** The same on every attempt of a call, and on no other call. */
   idempotencyKey: string;
@@ -83,7 +84,7 @@ export type ToolDefinition<Args> = {
   folder?: FolderAccess;
   /** It has no effect outside that folder, so an interruption is no unknown effect. */
   confined?: boolean;
-  approval?: boolean | ((args: Args, identity: Identity) => Awaitable<boolean>);
+  approval?: boolean | ((args: Args, run: RunScope) => Awaitable<boolean>);
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
   run(args: Args, context: ToolContext): unknown;
@@ -106,7 +107,7 @@ export interface Tool<Args = unknown> {
   readonly confined: boolean;
   readonly pool: string;
   effect(args: Args): Effect;
-  needsApproval(args: Args, identity: Identity): Awaitable<boolean>;
+  needsApproval(args: Args, run: RunScope): Awaitable<boolean>;
   timeoutMs(args: Args): number;
   run(args: Args, context: ToolContext): unknown;
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;

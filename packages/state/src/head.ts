@@ -1,5 +1,5 @@
 import { brief } from "#base";
-import { type AgentRef, type Outcome, type RunStatus, textOf } from "#contracts";
+import { type AgentRef, type Labels, type Outcome, type RunStatus, textOf } from "#contracts";
 import type { RunState } from "./run.ts";
 import { rootRunIdOf } from "./tasks.ts";
 import { timersOf, workersOf } from "./timers.ts";
@@ -11,6 +11,7 @@ export type Head = {
   agent: AgentRef;
   userId: string;
   conversationId?: string;
+  labels?: Labels;
   rootRunId: string;
   parentRunId?: string;
   /** The start of the request, on one line and without control characters. */
@@ -32,7 +33,7 @@ export type Head = {
 };
 
 export function headOf(run: RunState): Head {
-  const { agent, userId, conversationId, parent, request } = run.input;
+  const { agent, userId, conversationId, labels, parent, request } = run.input;
   const timers = timersOf(run);
   const ready: Record<string, number> = {};
   for (const { kind, mailbox } of dueWork(run))
@@ -41,6 +42,7 @@ export function headOf(run: RunState): Head {
     agent,
     userId,
     conversationId,
+    labels,
     rootRunId: rootRunIdOf(run),
     parentRunId: parent?.runId,
     title: brief(textOf(request), 120).replace(/[\p{Cc}\p{Cs}]/gu, "\ufffd"),

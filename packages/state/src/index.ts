@@ -1,3 +1,4 @@
+export * from "./attribution.ts";
 export * from "./budget.ts";
 export * from "./checks.ts";
 export * from "./contract.ts";

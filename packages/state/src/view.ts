@@ -1,5 +1,6 @@
 import { brief } from "#base";
 import type { Approval, RunStatus, RunView, Wait } from "#contracts";
+import { attributionOf } from "./attribution.ts";
 import type { Call, RunState } from "./run.ts";
 import { stopOfCall } from "./stopping.ts";
 import { activeTasks, rootOf } from "./tasks.ts";
@@ -17,11 +18,12 @@ export function parseApprovalId(approvalId: string): { runId: string; callId: st
 
 /** The approvals that the run itself waits for. Its children have their own. */
 export function approvalsOf(run: RunState): Approval[] {
+  const about = { runId: run.runId, ...attributionOf(run.input) };
   return run.calls.flatMap((call) => {
     const { callId, approval } = call;
     if (!approval || approval.decided || stopOfCall(run, call)) return [];
     const { approvalId: id, tool, arguments: args, reason, requestedAt, expiresAt } = approval;
-    return [{ id, runId: run.runId, callId, tool, arguments: args, reason, requestedAt, expiresAt }];
+    return [{ id, ...about, callId, tool, arguments: args, reason, requestedAt, expiresAt }];
   });
 }
 
@@ -71,7 +73,7 @@ export function viewOf(run: RunState): RunView {
   return {
     runId: run.runId,
     status: statusOf(run),
-    agent: run.input.agent,
+    ...attributionOf(run.input),
     ...(waiting.length > 0 && { waiting }),
     ...(run.result && { result: run.result }),
   };

@@ -1,14 +1,13 @@
 import { SuretyError } from "#base";
 import type { Agent, MiddlewareContext } from "#contracts";
 import type { Runtime, Secrets } from "#runtime";
-import type { RunState, TaskState } from "#state";
+import { type RunState, runScopeOf, type TaskState } from "#state";
 
 /** One task of one run, with all that the planner can draw on for it. */
 export type Job = { runtime: Runtime; secrets: Secrets; run: RunState; agent: Agent; task: TaskState };
 
 export function hookContext({ run, agent, task }: Job): MiddlewareContext {
-  const { workspaceId, runId, input } = run;
-  return { workspaceId, runId, userId: input.userId, agentId: agent.id, taskId: task.id };
+  return { ...runScopeOf(run), agentId: agent.id, taskId: task.id };
 }
 
 /** Something that the agent's definition relies on is missing or has failed. It stops the task. */

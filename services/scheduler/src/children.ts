@@ -11,6 +11,7 @@ import {
 } from "#contracts";
 import type { Decision, Runtime } from "#runtime";
 import {
+  attributionOf,
   available,
   budgetFor,
   budgetStop,
@@ -97,6 +98,8 @@ function accepted(
     userId,
     request: [{ type: "text", text: child.goal }],
     attachments: [...artifactsOf(request), ...attachments],
+    context: run.input.context,
+    labels: run.input.labels,
     locale,
     source,
     deadline,
@@ -111,6 +114,7 @@ function accepted(
       confineTo: task.spec?.writeScope ?? parent?.confineTo,
       foreign: scopesOfOthers(run, task),
       volume: parent?.volume ?? run.survey?.volume,
+      conversationId: attributionOf(run.input).conversationId,
     },
   });
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ArtifactRef, Evidence } from "../artifact.ts";
+import { attributed } from "../result.ts";
 import { Effect, FolderAccess } from "../tool.ts";
 import { Verdict } from "./task.ts";
 
@@ -50,11 +51,14 @@ export const callEvents = {
     arguments: z.unknown(),
     reason: z.string(),
     expiresAt: z.number().optional(),
+    ...attributed,
   }),
   "approval.decided": z.strictObject({
     callId,
     decision: z.enum(["approve", "deny", "expired"]),
     by: z.string(),
+    /** The person for whom `by` says that it decided. */
+    decidedBy: z.string().optional(),
     reason: z.string().optional(),
   }),
   /** The record of intent: it is committed before the tool runs, and appending it is the claim. */

@@ -1,12 +1,14 @@
 import { z } from "zod";
+import { Labels, RunContext } from "../application.ts";
 import { ArtifactRef, MessageBlock } from "../artifact.ts";
 import { Budget, UsageSummary } from "../budget.ts";
 import { ClauseSource, Guard, HeldOutFile, SourcedClause } from "../contract.ts";
 import { ForkOrigin, ForkTools } from "../fork.ts";
+import { omittable } from "../formats.ts";
 import { Source } from "../input.ts";
 import { AgentRef, Sha256 } from "../names.ts";
 import { Task } from "../plan.ts";
-import { Outcome, RunResult, StopReason } from "../result.ts";
+import { attributed, Outcome, RunResult, StopReason } from "../result.ts";
 
 /** What a child inherits. Its root holds the folder's lock for the whole tree. */
 const Parent = z.strictObject({
@@ -18,6 +20,8 @@ const Parent = z.strictObject({
   confineTo: z.array(z.string()).optional(),
   foreign: z.array(z.string()),
   volume: z.string().optional(),
+  /** The conversation that the tree works for. The child is no turn of it. */
+  conversationId: omittable(z.string()),
 });
 
 export const Lock = z.strictObject({
@@ -39,6 +43,8 @@ export const runEvents = {
     request: z.array(MessageBlock),
     attachments: z.array(ArtifactRef).optional(),
     conversationId: z.string().optional(),
+    context: RunContext.optional(),
+    labels: Labels.optional(),
     locale: z.string().optional(),
     source: Source.optional(),
     deadline: z.number().optional(),
@@ -112,5 +118,5 @@ export const runEvents = {
     z.strictObject({ timer: z.literal("grace") }),
   ]),
   "run.stopping": z.strictObject({ reason: StopReason, detail: z.string(), by: z.string().optional() }),
-  "run.finished": z.strictObject({ result: RunResult }),
+  "run.finished": z.strictObject({ result: RunResult, ...attributed }),
 };

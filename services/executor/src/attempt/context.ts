@@ -1,9 +1,9 @@
 import { wholeCharacters } from "#base";
 import { type Artifact, type FolderRules, MediaType, type ToolContext } from "#contracts";
 import { artifactOf } from "#runtime";
-import { type RunState, rootRunIdOf, scopesOfOthers, taskOf } from "#state";
+import { type RunState, rootRunIdOf, runScopeOf, scopesOfOthers, taskOf } from "#state";
 import type { Executor } from "../executor.ts";
-import { identityOf, type Job } from "./job.ts";
+import type { Job } from "./job.ts";
 
 const MAX_NAME_CHARS = 256;
 
@@ -38,7 +38,7 @@ export function toolContext(
 ): { context: ToolContext; artifacts: Artifact[] } {
   const artifacts: Artifact[] = [];
   const context: ToolContext = {
-    ...identityOf(run),
+    ...runScopeOf(run),
     callId: call.callId,
     idempotencyKey,
     signal,

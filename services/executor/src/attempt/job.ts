@@ -1,7 +1,7 @@
 import { messageOf } from "#base";
-import type { Agent, Identity, MiddlewareContext, Tool } from "#contracts";
+import type { Agent, MiddlewareContext, Tool } from "#contracts";
 import { inTime } from "#runtime";
-import type { Call, RunState } from "#state";
+import { type Call, type RunState, runScopeOf } from "#state";
 import type { Executor } from "../executor.ts";
 
 export type ResolvedCall = { executor: Executor; run: RunState; agent: Agent; call: Call; tool: Tool };
@@ -9,12 +9,8 @@ export type ResolvedCall = { executor: Executor; run: RunState; agent: Agent; ca
 /** A call that is fit to run. `given` are its arguments as the log has them, and `args` as the tool's schema parsed them. */
 export type Job = ResolvedCall & { given: unknown; args: unknown };
 
-export function identityOf({ workspaceId, runId, input }: RunState): Identity {
-  return { workspaceId, runId, userId: input.userId };
-}
-
 export function hookContext({ run, agent, call }: ResolvedCall): MiddlewareContext {
-  return { ...identityOf(run), agentId: agent.id, taskId: call.taskId };
+  return { ...runScopeOf(run), agentId: agent.id, taskId: call.taskId };
 }
 
 /** Asks a hook, a schema or a rule of the config about a call. A failure or a timeout names it as `what`. */

@@ -3,6 +3,7 @@ import { type Agent, event, type Tool, type ToolResult } from "#contracts";
 import { type Decision, defer, UnavailableError } from "#runtime";
 import {
   approvalIdOf,
+  attributionOf,
   type Call,
   callOf,
   finishCall,
@@ -105,6 +106,7 @@ function askApproval({ executor, run, agent, call, tool, given }: Job, reason: s
     arguments: given,
     reason,
     expiresAt: approvalTimeoutMs && executor.runtime.clock.now() + approvalTimeoutMs,
+    ...attributionOf(run.input),
   });
   return { events: [requested] };
 }

@@ -1,7 +1,7 @@
 import { isRecord } from "#base";
 import { CONFIRM, type Identity, type PolicyRule } from "#contracts";
-import { rootRunIdOf } from "#state";
-import { askUserCode, identityOf, type Job } from "../attempt/job.ts";
+import { rootRunIdOf, runScopeOf } from "#state";
+import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string };
@@ -14,9 +14,9 @@ export async function rulingOn(job: Job): Promise<Ruling> {
   if (tool.name === CONFIRM) return { decision: "ask", reason: String(valueAt(args, "question")) };
   if (call.origin === "runtime") return ALLOWED;
 
-  const identity = identityOf(run);
+  const scope = runScopeOf(run);
   const rulings = [executor.workspaces[run.workspaceId]?.policy, agent.definition.policy].map((rules = []) =>
-    applyRules(rules, identity, tool.name, args),
+    applyRules(rules, scope, tool.name, args),
   );
   if (await followsUnknownEffect(job)) {
     const reason = `An earlier call of ${tool.name} may or may not have taken effect. This one could repeat it.`;
@@ -26,7 +26,7 @@ export async function rulingOn(job: Job): Promise<Ruling> {
     const reason = `Work that failed or was superseded has called ${tool.name} already. This call could repeat that.`;
     rulings.push({ decision: "ask", reason });
   }
-  if (await askUserCode(job, `the approval rule of ${tool.name}`, () => tool.needsApproval(args, identity)))
+  if (await askUserCode(job, `the approval rule of ${tool.name}`, () => tool.needsApproval(args, scope)))
     rulings.push({ decision: "ask", reason: `${tool.name} asks for approval.` });
   if (writesInFork(job)) {
     const reason = `This is a fork of run ${run.input.fork?.runId}, which may have made this write already.`;

@@ -1,6 +1,6 @@
 import { event, ROOT_TASK } from "#contracts";
 import type { Decision, Runtime, Secrets } from "#runtime";
-import { asForkResult, callOf, type RunState, stopAtGap } from "#state";
+import { asForkResult, attributionOf, callOf, type RunState, stopAtGap } from "#state";
 import { memoriesOf } from "./memories.ts";
 import { reportToParent } from "./parent.ts";
 import { resultOf } from "./result.ts";
@@ -19,7 +19,7 @@ export async function finishRun(runtime: Runtime, secrets: Secrets, run: RunStat
   const decision = {
     events: [
       event("task.finished", { taskId: ROOT_TASK, status: STATUSES[result.outcome] }),
-      event("run.finished", { result }),
+      event("run.finished", { result, ...attributionOf(run.input) }),
     ],
     memories: memoriesOf(runtime, secrets, run, result.outcome),
   };

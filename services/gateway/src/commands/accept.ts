@@ -160,6 +160,8 @@ function openingEvents(
       request: blocksOf(input.request),
       attachments,
       conversationId,
+      context: input.context,
+      labels: input.labels,
       locale,
       source,
       deadline: deadline === undefined ? undefined : deadlineMs(deadline),

@@ -1,5 +1,5 @@
 import { clip, SuretyError } from "#base";
-import { event, type MessageBlock } from "#contracts";
+import { type ApprovalDecision, event, type MessageBlock } from "#contracts";
 import { type Decision, excerpt, NOTHING, textArtifact } from "#runtime";
 import {
   type Call,
@@ -64,12 +64,7 @@ function answer(asked: Call, message: MessageBlock[], by: string): Decision {
 /** The first decision stands, because it is appended at an expected place. The executor enforces it. */
 export function decideApproval(
   run: RunState,
-  {
-    callId,
-    decision,
-    by,
-    reason,
-  }: { callId: string; decision: "approve" | "deny"; by: string; reason?: string },
+  { callId, decision, by, decidedBy, reason }: ApprovalDecision & { callId: string; by: string },
   now: number,
 ): Decision {
   const call = findCall(run, callId);
@@ -87,7 +82,7 @@ export function decideApproval(
       "This approval is not open: it was decided, has expired, or its run has ended.",
     );
   }
-  return { events: [event("approval.decided", { callId, decision, by, reason })] };
+  return { events: [event("approval.decided", { callId, decision, by, decidedBy, reason })] };
 }
 
 /** A person has looked at the outside world. This is recorded even after the run's end, whose result stays. */

@@ -15,8 +15,9 @@ import type { Message } from "./follow.ts";
 
 /* All that a browser token sees. Each field is named, so that a new one stays hidden until it is added here. */
 
-function userResult({ outcome, assurance, stopReason, finalOutput, deliverables }: RunResult): UserResult {
-  return { outcome, assurance, stopReason, finalOutput, deliverables };
+function userResult(result: RunResult): UserResult {
+  const { outcome, assurance, stopReason, finalOutput, output, deliverables } = result;
+  return { outcome, assurance, stopReason, finalOutput, output, deliverables };
 }
 
 export function viewFor(caller: Caller, view: RunView): RunView | UserView {

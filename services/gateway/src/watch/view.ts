@@ -15,13 +15,14 @@ export async function rowOf({ store }: Runtime, run: RunKey): Promise<RunRow> {
 }
 
 export async function currentView(runtime: Runtime, row: RunRow): Promise<RunView> {
-  const { workspaceId, runId, agent, setAside } = row;
+  const { workspaceId, runId, agent, userId, conversationId, setAside } = row;
   if (row.status === "finished") {
     // The last event nearly always has the result, which spares folding the whole run.
     const [last] = (await runtime.store.log.read(row, { after: row.seq - 1, limit: 1 })).map((stored) =>
       upcast(stored),
     );
-    if (last?.type === "run.finished") return { runId, status: "finished", agent, result: last.data.result };
+    if (last?.type === "run.finished")
+      return { runId, status: "finished", userId, conversationId, agent, ...last.data };
   }
   const run = await runtime.runs.load({ workspaceId, runId });
   if (!run) throw unknownRun(row);
