@@ -29,7 +29,7 @@ function namedModel() {
   if (!OPENAI_BASE_URL && !SURETY_MODEL) return undefined;
   if (!SURETY_MODEL) throw new Error("OPENAI_BASE_URL is set. Name its model in SURETY_MODEL, or unset it.");
   const settings = Object.entries(process.env).filter(([name]) => /^(OPENAI_|SURETY_MODEL)/.test(name));
-  return { env: Object.fromEntries(settings), async stop() {} };
+  return { env: Object.fromEntries(settings), stop: async () => {} };
 }
 
 function printTrial({ taskId, verdict, why, usage, ms }) {
@@ -45,7 +45,7 @@ async function main() {
   const started = Date.now();
   const trials = await runSuite(tasks, { folder, env, onTrial: printTrial }).finally(async () => {
     await stop();
-    await removeDataFolder(join(folder, "data"));
+    removeDataFolder(join(folder, "data"));
   });
 
   const count = (verdict: string) => trials.filter((trial) => trial.verdict === verdict).length;
