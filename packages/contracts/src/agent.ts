@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { parseUserData } from "#base";
+import { splitAnswerSchemas, withAnswerSchemas } from "./answer-schemas.ts";
 import { Budget } from "./budget.ts";
-import { StandingContract } from "./contract.ts";
+import { type Check, type Clause, StandingContract } from "./contract.ts";
 import type { Middleware, Retriever, Skill } from "./middleware.ts";
 import type { Model } from "./model.ts";
 import { Id, JsonSchema, Label, Sha256, Version } from "./names.ts";
-import { schemaForModel, type Tool } from "./tool.ts";
+import { ArgumentPatterns } from "./pattern.ts";
+import type { Tool } from "./tool.ts";
 
 /** A rule applies when all that it names matches. In a pattern, `*` stands for any text. */
 export const PolicyRule = z.strictObject({
@@ -13,18 +15,7 @@ export const PolicyRule = z.strictObject({
   tool: z.string().optional(),
   workspace: z.string().optional(),
   user: z.string().optional(),
-  /** By argument name, with dots for nested ones: a pattern, a value, or a range of numbers. */
-  arguments: z
-    .record(
-      z.string(),
-      z.union([
-        z.string(),
-        z.number(),
-        z.boolean(),
-        z.strictObject({ above: z.number().optional(), below: z.number().optional() }),
-      ]),
-    )
-    .optional(),
+  arguments: ArgumentPatterns.optional(),
   reason: z.string().optional(),
 });
 export type PolicyRule = z.infer<typeof PolicyRule>;
@@ -105,13 +96,23 @@ export const AgentDefinition = z.strictObject({
 });
 export type AgentDefinition = z.infer<typeof AgentDefinition>;
 
+type WrittenClause = Omit<Clause, "check"> & { check: Check | { kind: "schema"; schema: z.ZodType } };
+
 export function defineAgent(
-  definition: Omit<AgentDefinition, "output"> & { output?: JsonSchema | z.ZodType },
+  definition: Omit<AgentDefinition, "output" | "contract"> & {
+    output?: JsonSchema | z.ZodType;
+    contract?: Omit<z.infer<typeof StandingContract>, "acceptance"> & {
+      acceptance?: (string | WrittenClause)[];
+    };
+  },
 ): AgentDefinition {
-  const owner = `agent "${definition.id}"`;
-  const { output } = definition;
-  const asData = output instanceof z.ZodType ? schemaForModel(output, `the output of ${owner}`) : output;
-  return parseUserData(AgentDefinition, { ...definition, output: asData }, owner);
+  return parseAgent(definition, `agent "${definition.id}"`);
+}
+
+/** `owner` names the definition in messages. */
+export function parseAgent(written: unknown, owner: string): AgentDefinition {
+  const { data, schemas } = splitAnswerSchemas(written, owner);
+  return withAnswerSchemas(parseUserData(AgentDefinition, data, owner), schemas);
 }
 
 /** What a definition's names meant when it was published. */

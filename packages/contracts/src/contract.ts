@@ -2,6 +2,7 @@ import { z } from "zod";
 import { ArtifactRef } from "./artifact.ts";
 import { omittable } from "./formats.ts";
 import { Id, JsonSchema, Sha256 } from "./names.ts";
+import { ArgumentPatterns } from "./pattern.ts";
 
 const Text = z.string().trim().min(1).max(10_000);
 
@@ -57,6 +58,15 @@ export const Check = z.discriminatedUnion("kind", [
     contains: z.string().optional(),
     equals: z.unknown().optional(),
   }),
+  /** So many successful calls in the log match, children's included. Without `count`, at least one. */
+  z.strictObject({
+    kind: z.literal("calls"),
+    tool: z.string().min(1),
+    arguments: ArgumentPatterns.optional(),
+    count: z.int().nonnegative().optional(),
+    /** Only calls that a person approved match, or only those that nobody did. */
+    approved: z.boolean().optional(),
+  }),
   /** The answer is JSON that fits the schema. */
   z.strictObject({ kind: z.literal("schema"), schema: JsonSchema }),
   /** The judge sees the agent's answer only with `seesAnswer`, for statements about the answer itself. */
@@ -68,7 +78,7 @@ export type Check = z.infer<typeof Check>;
 export const Clause = z
   .strictObject({ id: Id, description: Text.optional(), check: Check, failsFirst: z.boolean().optional() })
   .refine(
-    ({ check, failsFirst }) => !(failsFirst && ["schema", "judge", "human"].includes(check.kind)),
+    ({ check, failsFirst }) => !(failsFirst && ["calls", "schema", "judge", "human"].includes(check.kind)),
     "failsFirst needs a command, file, http, sql or tool check",
   );
 export type Clause = z.infer<typeof Clause>;

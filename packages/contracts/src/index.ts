@@ -1,4 +1,5 @@
 export * from "./agent.ts";
+export * from "./answer-schemas.ts";
 export * from "./api.ts";
 export * from "./application.ts";
 export * from "./artifact.ts";
@@ -15,6 +16,7 @@ export * from "./loader.ts";
 export * from "./middleware.ts";
 export * from "./model.ts";
 export * from "./names.ts";
+export * from "./pattern.ts";
 export * from "./plan.ts";
 export * from "./proof.ts";
 export * from "./result.ts";

@@ -15,7 +15,7 @@ import { nextCallId } from "./tasks.ts";
 
 export const SHELL = "shell";
 
-/** The call that carries out a check. The finalizer looks at a `schema` itself, and a model is the `judge`. */
+/** The call that carries out a check. The finalizer looks at `calls` and a `schema` itself, and a model is the `judge`. */
 export function callFor(check: Check): { tool: string; arguments: unknown } | undefined {
   switch (check.kind) {
     case "command":
@@ -33,6 +33,7 @@ export function callFor(check: Check): { tool: string; arguments: unknown } | un
       return { tool: check.tool, arguments: check.arguments ?? {} };
     case "human":
       return { tool: CONFIRM, arguments: { question: check.question } };
+    case "calls":
     case "schema":
     case "judge":
       return undefined;
@@ -53,6 +54,11 @@ export function describeCheck(check: Check): string {
       return `\`${check.query}\` holds${conditions(check, "rowCount", "equals")}`;
     case "tool":
       return `${check.tool} succeeds${conditions(check, "contains", "equals")}`;
+    case "calls": {
+      const times =
+        check.count === undefined ? "at least once" : check.count === 1 ? "once" : `${check.count} times`;
+      return `${check.tool} is called with success ${times}${conditions(check, "arguments", "approved")}`;
+    }
     case "schema":
       return "The answer is JSON that fits the schema";
     case "judge":

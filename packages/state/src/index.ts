@@ -8,6 +8,7 @@ export * from "./head.ts";
 export * from "./invariants/index.ts";
 export * from "./locks.ts";
 export * from "./named-artifacts.ts";
+export * from "./past-calls.ts";
 export * from "./plan.ts";
 export * from "./preview.ts";
 export * from "./ready.ts";

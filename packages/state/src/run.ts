@@ -61,6 +61,8 @@ export type RunState = RunKey & {
   unknown: UnknownEffect[];
   /** Tools that are suspected of ending their executor's process. */
   suspects?: string[];
+  /** A tool's `verify` has said no, here or in a child. The log tells whether a later call made that good. */
+  hasRefutedWrite?: boolean;
   /** A child ended with an unknown effect, which may have been resolved since. */
   unknownInChildren: boolean;
   memories: { callId: string; text: string }[];

@@ -28,6 +28,16 @@ function withWrites(run: RunState, task: TaskState, kind: "wrote" | "mayRepeat",
   return withTask(run, task.id, { [kind]: union(task[kind], tools) });
 }
 
+export function refutedAfterCall(
+  run: RunState,
+  call: Call,
+  { verification, facts, recorded }: ToolResult,
+): RunState {
+  const isWrite = isOwnWork(call) && (call.intent ?? recorded)?.effect !== "read";
+  const isRefuted = call.child ? facts?.hasRefutedWrite === true : isWrite && verification === "refuted";
+  return isRefuted ? { ...run, hasRefutedWrite: true } : run;
+}
+
 export function writesAfterCall(run: RunState, call: Call, result: ToolResult): RunState {
   const tools = writesIn(call, result);
   if (tools.length === 0) return run;

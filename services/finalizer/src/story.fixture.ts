@@ -1,7 +1,7 @@
 import { event, ROOT_TASK } from "#contracts";
 import { openSecrets } from "#runtime";
 import { dueWork, preview } from "#state";
-import { EVIDENCE, finished, given, NOW, opened } from "#state/story";
+import { EVIDENCE, finished, given, history, NOW, opened } from "#state/story";
 import { finalizerHandlers } from "./handlers.ts";
 
 /* Given a run's events, when the finalizer does its work and its calls are answered, then it has decided. */
@@ -48,7 +48,10 @@ export async function finalize(events, results = {}, { definition = {}, others =
     clock: { now: () => NOW },
     newId: () => "id",
     agentOf: async () => ({ definition, tools: [] }),
-    runs: { load: async ({ runId }) => others.find((other) => other.runId === runId) },
+    runs: {
+      load: async ({ runId }) => others.find((other) => other.runId === runId),
+      history: async () => history(events),
+    },
   };
   const handlers = finalizerHandlers(runtime, openSecrets());
   const [decisions, asked] = [[], []];

@@ -8,6 +8,7 @@ const KINDS = {
     example: "The report names its sources",
     check: (statement) => ({ kind: "judge", statement, seesAnswer: true }),
   },
+  calls: { label: "A tool was called", example: "refund", check: (tool) => ({ kind: "calls", tool }) },
   human: {
     label: "A person confirms",
     example: "Does the page look right?",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ArtifactRef, Evidence } from "../artifact.ts";
+import { omittable } from "../formats.ts";
 import { attributed } from "../result.ts";
 import { Effect, FolderAccess } from "../tool.ts";
 import { Verdict } from "./task.ts";
@@ -76,6 +77,8 @@ export const callEvents = {
     reconciling: z.boolean().optional(),
     /** Given where middleware changed them. */
     arguments: z.unknown().optional(),
+    /** The values that the tool's schema filled in or converted, laid out like the arguments. */
+    parsed: omittable(z.record(z.string(), z.unknown())),
   }),
   /** The attempt gave no result, and can give none now. */
   "attempt.expired": z.strictObject({

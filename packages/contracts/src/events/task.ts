@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Evidence } from "../artifact.ts";
+import { omittable } from "../formats.ts";
 import { ReplanReason, Task } from "../plan.ts";
 import { StopReason, ValidationResult } from "../result.ts";
 
@@ -59,5 +60,11 @@ export const taskEvents = {
     /** The observation that goes back to the agent. Absent when the failure is final. */
     feedback: z.string().optional(),
   }),
-  "validation.passed": z.strictObject({ taskId, round, results: z.array(ValidationResult) }),
+  "validation.passed": z.strictObject({
+    taskId,
+    round,
+    results: z.array(ValidationResult),
+    /** The answer, where its schema filled in defaults. */
+    answer: omittable(z.string()),
+  }),
 };

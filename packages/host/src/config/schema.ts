@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { describeIssues, isRecord, parseUserData, SuretyError } from "#base";
+import { describeIssues, isRecord, SuretyError } from "#base";
 import {
-  AgentDefinition,
   type AgentLoader,
   Budget,
   type Config,
@@ -10,6 +9,7 @@ import {
   type Middleware,
   type Model,
   PolicyRule,
+  parseAgent,
   type Retriever,
   type Secret,
   type Tool,
@@ -79,7 +79,7 @@ export function parseConfig(written: unknown, source: string): Config {
     throw new SuretyError("invalid_config", `Invalid ${source}: ${describeIssues(parsed.error.issues)}.`);
   }
   const agents = parsed.data.agents?.map((agent, position) =>
-    parseUserData(AgentDefinition, agent, `agents[${position}] in ${source}`),
+    parseAgent(agent, `agents[${position}] in ${source}`),
   );
   const { loader } = parsed.data;
   return { ...parsed.data, agents, loader: loader && strictLoader(loader) };

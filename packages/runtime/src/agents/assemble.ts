@@ -2,12 +2,14 @@ import { canonicalJson } from "#base";
 import {
   type Agent,
   type AgentDefinition,
+  answerSchemasOf,
   MissingRegistrationError,
   type Model,
   type Pins,
   type PublishedAgent,
   type Tool,
   ToolConflictError,
+  withAnswerSchemas,
 } from "#contracts";
 import { sha256 } from "../artifacts.ts";
 import { isRuntimeTool, type Registry, schemaHashOf } from "./registry.ts";
@@ -30,7 +32,9 @@ export function assembleAgent(definition: AgentDefinition, registry: Registry, p
   return Object.freeze({
     id,
     version,
-    definition: deepFreeze(structuredClone({ ...definition, version })),
+    definition: deepFreeze(
+      withAnswerSchemas(structuredClone({ ...definition, version }), answerSchemasFor(definition, registry)),
+    ),
     model: modelNamed(definition.model),
     models: Object.freeze(models),
     tools: Object.freeze(tools),
@@ -45,6 +49,13 @@ export function assembleAgent(definition: AgentDefinition, registry: Registry, p
 /** The agent as data again, with what its names mean. */
 export function publishedFormOf(agent: Agent): PublishedAgent {
   return { id: agent.id, version: agent.version, definition: agent.definition, pins: pinsOf(agent) };
+}
+
+/** Its own, then those of the config's agents of that id: the same version first, and otherwise the last. */
+function answerSchemasFor(definition: AgentDefinition, registry: Registry) {
+  const namesakes = registry.agents.filter(({ id }) => id === definition.id).toReversed();
+  const sameVersion = namesakes.filter(({ version }) => version === definition.version);
+  return [...new Set([definition, ...sameVersion, ...namesakes].flatMap(answerSchemasOf))];
 }
 
 function pinsOf({ models, tools }: Pick<Agent, "models" | "tools">): Pins {

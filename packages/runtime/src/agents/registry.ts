@@ -1,5 +1,6 @@
 import { canonicalJson, SuretyError } from "#base";
 import {
+  type AgentDefinition,
   type Config,
   type Middleware,
   type Model,
@@ -19,9 +20,11 @@ export type Registry = {
   readonly middleware: ReadonlyMap<string, Middleware>;
   readonly skills: ReadonlyMap<string, Skill>;
   readonly retrievers: ReadonlyMap<string, Retriever>;
+  /** The config's definitions. They hold the zod schemas of answers, which a stored definition lacks. */
+  readonly agents: readonly AgentDefinition[];
 };
 
-export type Registrations = Pick<Config, "models" | "tools" | "middleware" | "retrievers">;
+export type Registrations = Pick<Config, "models" | "tools" | "middleware" | "retrievers" | "agents">;
 
 /** `skills` are the config's folders, already read. */
 export function createRegistry(config: Registrations, skills: readonly Skill[] = []): Registry {
@@ -31,6 +34,7 @@ export function createRegistry(config: Registrations, skills: readonly Skill[] =
     middleware: byName(config.middleware ?? [], "middleware"),
     skills: byName(skills, "skills"),
     retrievers: new Map(Object.entries(config.retrievers ?? {})),
+    agents: config.agents ?? [],
   };
 }
 

@@ -66,9 +66,14 @@ function* grantProblems(agent: Agent, registry: Registry): Generator<string> {
     if (tool) yield `its contract needs the tool "${tool}", so add that to its tools`;
   }
   // A rule with a misspelt name would never apply, and nothing else would tell.
-  for (const { tool } of agent.definition.policy ?? []) {
-    if (tool !== undefined && !tool.includes("*") && !registry.tools.has(tool) && !isRuntimeTool(tool)) {
-      yield `its policy names the tool "${tool}", which the config lacks, so check the spelling`;
+  const counted = (agent.definition.contract?.acceptance ?? []).flatMap((clause) =>
+    typeof clause !== "string" && clause.check.kind === "calls" ? clause.check : [],
+  );
+  for (const [part, rules] of Object.entries({ policy: agent.definition.policy ?? [], contract: counted })) {
+    for (const { tool } of rules) {
+      if (tool !== undefined && !tool.includes("*") && !registry.tools.has(tool) && !isRuntimeTool(tool)) {
+        yield `its ${part} names the tool "${tool}", which the config lacks, so check the spelling`;
+      }
     }
   }
 }

@@ -94,10 +94,13 @@ function unproved(clauses: readonly { id: string }[], results: ValidationResult[
   return clauses.flatMap(({ id }) => (passed.has(id) ? [] : id));
 }
 
-/** A pass must come from this very round: from a call's verdict, or a judge's. A schema needs neither. */
+/** A pass must come from this very round: from a call's verdict, or a judge's. A schema needs neither, and `miscounted` looks at `calls`. */
 function* unsupported(run: RunState, { taskId, results }: EventData<"validation.passed">): Iterable<string> {
-  const { findings = [], judgements = [] } = findTask(run, taskId)?.round ?? {};
+  const task = findTask(run, taskId);
+  const { findings = [], judgements = [] } = task?.round ?? {};
+  const clauses = task?.spec ? (task.spec.acceptance ?? []) : run.contract.clauses;
   const verdicts = [
+    ...clauses.flatMap(({ id, check }) => (check.kind === "calls" ? { clauseId: id, passed: true } : [])),
     ...findings.map(({ clauseId, result }) => ({ clauseId, passed: result.verdict?.passed })),
     ...judgements.flatMap(({ verdicts }) => verdicts),
   ];

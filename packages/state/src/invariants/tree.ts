@@ -2,6 +2,7 @@ import { canonicalJson } from "#base";
 import type { RunEvent } from "#contracts";
 import { eventsOf, type History } from "../events.ts";
 import { ownEvents } from "../fork/history.ts";
+import { miscounted } from "./counted.ts";
 import type { Invariant, Violation } from "./rule.ts";
 import { checkInvariants } from "./run.ts";
 
@@ -25,7 +26,11 @@ export function checkTree(histories: readonly History[]): Violation[] {
       return child ? [...checkStart(parent, started, child), ...checkEnd(parent, started, child)] : [];
     }),
   );
-  return [...histories.flatMap(checkInvariants), ...links, ...checkKeys(histories)];
+  const byId = new Map(histories.map((history) => [history[0]?.runId ?? "", history]));
+  const counts = histories.flatMap((history) =>
+    Array.from(miscounted(history, byId), ([round, message]) => violation(10, round, message)),
+  );
+  return [...histories.flatMap(checkInvariants), ...links, ...counts, ...checkKeys(histories)];
 }
 
 function* checkStart(

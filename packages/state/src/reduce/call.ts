@@ -3,7 +3,7 @@ import { repeatsAfter } from "../repeats.ts";
 import type { Call, RunState } from "../run.ts";
 import { isSuspect } from "../stopping.ts";
 import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";
-import { writesAfterCall } from "../writes.ts";
+import { refutedAfterCall, writesAfterCall } from "../writes.ts";
 import { charge, type Reducers } from "./reducers.ts";
 
 function afterModelsCall(run: RunState, call: Call, result: ToolResult): RunState {
@@ -113,6 +113,6 @@ export const callReducers = {
         unknown: [...run.unknown, { callId, taskId, tool: call.tool, idempotencyKey, runs: call.runs }],
       };
     }
-    return deliver(writesAfterCall(next, call, result), call, result);
+    return deliver(writesAfterCall(refutedAfterCall(next, call, result), call, result), call, result);
   },
 } satisfies Partial<Reducers>;

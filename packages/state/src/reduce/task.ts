@@ -97,5 +97,11 @@ export const taskReducers = {
     return charge(reopened, taskId, { repairs: 1 });
   },
 
-  "validation.passed": (run, { taskId, results }) => conclude(run, taskId, true, results),
+  "validation.passed": (run, { taskId, results, answer }) =>
+    conclude(
+      answer === undefined ? run : withTask(run, taskId, { candidate: answer }),
+      taskId,
+      true,
+      results,
+    ),
 } satisfies Partial<Reducers>;

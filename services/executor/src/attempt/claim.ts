@@ -1,3 +1,4 @@
+import { isRecord } from "#base";
 import { event } from "#contracts";
 import { type Decision, sha256 } from "#runtime";
 import { findCall, isHard, type RunState, stopOfCall } from "#state";
@@ -5,6 +6,8 @@ import { folderRules } from "./context.ts";
 import type { Job } from "./job.ts";
 import { type Attempt, expire, performAttempt } from "./perform.ts";
 import { performReconciliation } from "./reconcile.ts";
+
+const MAX_PARSED_DEPTH = 8;
 
 /** Records the intent. Only the process whose append wins performs, and only after it has won. */
 export async function claim(job: Job, { reconciling = false } = {}): Promise<Decision> {
@@ -34,6 +37,7 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
     confined: tool.confined || undefined,
     reconciling: reconciling || undefined,
     arguments: given === call.arguments ? undefined : given,
+    parsed: changedByParsing(given, args, (text) => executor.secrets.mask(text)),
   });
 
   /** Aborting a side effect turns it into an unknown one, so only a hard stop is reason enough. */
@@ -52,6 +56,28 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
       abandon: (error) => expire(job, attempt, "in_doubt", error),
     },
   };
+}
+
+/** A `calls` check must see the arguments that a policy sees: `"500"` may have become 500, and a default a value. */
+function changedByParsing(
+  given: unknown,
+  parsed: unknown,
+  mask: (text: string) => string,
+  depth = 0,
+): Record<string, unknown> | undefined {
+  if (!isRecord(parsed) || Object.getPrototypeOf(parsed) !== Object.prototype || depth > MAX_PARSED_DEPTH)
+    return undefined;
+  const changed = Object.entries(parsed).flatMap(([name, value]) => {
+    const written = isRecord(given) ? given[name] : undefined;
+    if (value === written) return [];
+    if (typeof value === "string") return [[name, mask(value)]];
+    const kept =
+      typeof value === "boolean" || Number.isFinite(value)
+        ? value
+        : changedByParsing(written, value, mask, depth + 1);
+    return kept === undefined ? [] : [[name, kept]];
+  });
+  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }
 
 /** 32 hex digits fit every API's limit. The run's first event makes it unique beyond this database too. */

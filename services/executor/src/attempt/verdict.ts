@@ -43,6 +43,7 @@ function examine(check: Check, output: Output, value: Record<string, unknown>): 
     }
     case "human":
       return ["a person confirmed it", false];
+    case "calls":
     case "schema":
     case "judge":
       return ["it ran", "but no call can decide this check"];

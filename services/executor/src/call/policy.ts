@@ -1,5 +1,4 @@
-import { isRecord } from "#base";
-import { CONFIRM, type Identity, type PolicyRule } from "#contracts";
+import { argumentsFit, CONFIRM, fits, type Identity, type PolicyRule, valueAt } from "#contracts";
 import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
@@ -64,32 +63,7 @@ export function applyRules(rules: readonly PolicyRule[], who: Identity, tool: st
       fits(rule.tool ?? "*", tool) &&
       fits(rule.workspace ?? "*", who.workspaceId) &&
       fits(rule.user ?? "*", who.userId) &&
-      Object.entries(rule.arguments ?? {}).every(([path, wanted]) => holds(wanted, valueAt(args, path))),
+      argumentsFit(rule.arguments, (path) => valueAt(args, path)),
   );
   return rule ? { decision: rule.decision, reason: rule.reason ?? `A policy rule covers ${tool}.` } : ALLOWED;
-}
-
-function valueAt(data: unknown, path: string): unknown {
-  return path.split(".").reduce((inner, name) => (isRecord(inner) ? inner[name] : undefined), data);
-}
-
-function holds(wanted: NonNullable<PolicyRule["arguments"]>[string], value: unknown): boolean {
-  if (typeof wanted === "string") return typeof value === "string" && fits(wanted, value);
-  if (typeof wanted !== "object") return wanted === value;
-  return (
-    typeof value === "number" && value > (wanted.above ?? -Infinity) && value < (wanted.below ?? Infinity)
-  );
-}
-
-/** `*` stands for any text. A regular expression could be made to backtrack for minutes by a model's text. */
-function fits(pattern: string, text: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
-  const last = parts.pop();
-  if (last === undefined) return text === first;
-  let position = text.startsWith(first) ? first.length : Infinity;
-  for (const part of parts) {
-    const found = text.indexOf(part, position);
-    position = found < 0 || position === Infinity ? Infinity : found + part.length;
-  }
-  return position <= text.length - last.length && text.endsWith(last);
 }

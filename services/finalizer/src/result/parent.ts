@@ -12,7 +12,7 @@ export function reportToParent(
   result: RunResult,
   call: Call,
 ): { events: NewEvent[]; answer: Artifact } {
-  const { runId, spent } = child;
+  const { runId, spent, hasRefutedWrite } = child;
   const { outcome, assurance, usage, unresolved } = result;
   const open = unresolved.map(({ description }) => `- ${description}`);
   const said =
@@ -33,7 +33,13 @@ export function reportToParent(
         status: STATUSES[outcomeForParent(result)],
         observation,
         output: observation === text ? undefined : answer.ref,
-        facts: { runId, outcome, assurance, ...(wrote.length > 0 && { wrote }) },
+        facts: {
+          runId,
+          outcome,
+          assurance,
+          ...(wrote.length > 0 && { wrote }),
+          ...(hasRefutedWrite && { hasRefutedWrite }),
+        },
         evidence: [...evidence.values()].slice(0, MAX_EVIDENCE),
       }),
     ],

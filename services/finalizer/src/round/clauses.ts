@@ -4,6 +4,7 @@ import { type Ruling, rule, type Subject } from "./ruling.ts";
 
 const KINDS: Record<Check["kind"], Pick<Subject, "layer" | "method">> = {
   schema: { layer: "structure", method: "checked" },
+  calls: { layer: "task", method: "checked" },
   command: { layer: "task", method: "checked" },
   tool: { layer: "task", method: "checked" },
   judge: { layer: "task", method: "model-judged" },

@@ -1,11 +1,14 @@
 import { brief } from "#base";
-import type { Evidence, ValidationResult, Verdict } from "#contracts";
+import type { Artifact, Evidence, ValidationResult, Verdict } from "#contracts";
 
 /** What a result is about. */
 export type Subject = Pick<ValidationResult, "layer" | "clauseId" | "source" | "method" | "description">;
 
 /** A result, with what only the repair needs: whether one could help, and the output that shows the fault. */
 export type Ruling = { result: ValidationResult; broken?: boolean; output?: string };
+
+/** What the finalizer found by itself, without a call. `answer` is given where defaults were filled in. */
+export type Examined = { rulings: Ruling[]; artifacts: Artifact[]; answer?: string };
 
 const MAX_SENTENCE_CHARS = 500;
 

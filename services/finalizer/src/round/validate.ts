@@ -12,7 +12,6 @@ import {
   taskOf,
   usesFolder,
 } from "#state";
-import { examineAnswer } from "./answer.ts";
 import { requestCheck, rulingOn, subjectOf } from "./clauses.ts";
 import { conclude } from "./conclude.ts";
 import {
@@ -25,17 +24,25 @@ import {
   scansIn,
 } from "./folder.ts";
 import { examinePlan } from "./plan.ts";
-import { allPassed, type Ruling, rule, skip } from "./ruling.ts";
+import { allPassed, type Examined, type Ruling, rule, skip } from "./ruling.ts";
 
 /** A formatter among the checks settles after one round. Files that never settle can't be vouched for. */
 const MAX_VOIDED_IN_A_ROW = 2;
 
 /** Takes a task's round one step further: to its next check, or to its verdict. */
-export function validate(run: RunState, agent: Agent, taskId: string, now: number): Decision {
+export function validate(
+  run: RunState,
+  agent: Agent,
+  taskId: string,
+  examined: Examined,
+  now: number,
+): Decision {
   const task = taskOf(run, taskId);
   if (task.round) {
-    const { rulings, artifacts } = examineAnswer(run, agent, task);
-    const events = proceed(run, agent, task, task.round, rulings);
+    const { rulings, artifacts, answer } = examined;
+    const events = proceed(run, agent, task, task.round, rulings).map((next) =>
+      next.type === "validation.passed" && answer ? event(next.type, { ...next.data, answer }) : next,
+    );
     return events.length > 0 ? { events, artifacts } : { events, retryInMs: RESERVED_RETRY_MS };
   }
   const clauses = clausesOf(run, task);
@@ -44,7 +51,7 @@ export function validate(run: RunState, agent: Agent, taskId: string, now: numbe
   }
   if (needsBaseline(run, clauses)) return { events: requestBaseline(run) };
   const started = event("validation.started", { taskId, round: task.rounds + 1 });
-  const first = validate(preview(run, [started], now), agent, taskId, now);
+  const first = validate(preview(run, [started], now), agent, taskId, examined, now);
   return { ...first, events: [started, ...first.events] };
 }
 
@@ -60,7 +67,9 @@ function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofA
   const [before, after] = scansIn(round.findings);
   if (baseline && !before) return [requestInspection(run, agent, baseline)];
 
-  const clauses = clausesOf(run, task).filter(({ check }) => check.kind !== "schema");
+  const clauses = clausesOf(run, task).filter(
+    ({ check }) => check.kind !== "schema" && check.kind !== "calls",
+  );
   const ofPlan = isRoot ? examinePlan(run) : [];
   const ofFolder = isRoot ? examineFolder(run, after ?? before) : [];
   const found = clauses.flatMap((clause) => rulingOn(clause, round) ?? []);
