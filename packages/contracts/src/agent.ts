@@ -88,6 +88,8 @@ export const AgentDefinition = z.strictObject({
   askUser: z.boolean().optional(),
   /** The model may propose memories, and is shown those that fit the request. */
   memory: z.boolean().optional(),
+  /** Several users' turns under one `conversationId` form one history. Otherwise each user has their own. */
+  sharedConversations: z.boolean().optional(),
   /** How old history is shortened: to a list of what was done, or to a model's summary. */
   compaction: z.enum(["digest", "model"]).optional(),
   planning: Planning.optional(),

@@ -44,6 +44,8 @@ export const RunInput = z.strictObject({
   agentId: Id.optional(),
   agentVersion: Version.optional(),
   conversationId: Label.optional(),
+  /** What to do while an earlier turn is unfinished. The default is `queue`. */
+  onBusy: z.enum(["queue", "steer", "interrupt", "reject"]).optional(),
   context: RunContext.optional(),
   labels: Labels.optional(),
   locale: z

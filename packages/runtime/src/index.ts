@@ -7,4 +7,5 @@ export * from "./ports/index.ts";
 export * from "./secrets.ts";
 export * from "./strays.ts";
 export * from "./telemetry/index.ts";
+export * from "./turns.ts";
 export * from "./user-code.ts";

@@ -11,6 +11,7 @@ export type Head = {
   agent: AgentRef;
   userId: string;
   conversationId?: string;
+  shared?: true;
   labels?: Labels;
   rootRunId: string;
   parentRunId?: string;
@@ -43,6 +44,7 @@ export function headOf(run: RunState): Head {
     userId,
     conversationId,
     labels,
+    shared: run.input.shared,
     rootRunId: rootRunIdOf(run),
     parentRunId: parent?.runId,
     title: brief(textOf(request), 120).replace(/[\p{Cc}\p{Cs}]/gu, "\ufffd"),

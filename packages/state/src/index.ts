@@ -2,6 +2,7 @@ export * from "./attribution.ts";
 export * from "./budget.ts";
 export * from "./checks.ts";
 export * from "./contract.ts";
+export * from "./conversation.ts";
 export * from "./events.ts";
 export * from "./fork/index.ts";
 export * from "./head.ts";

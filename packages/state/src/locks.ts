@@ -8,8 +8,12 @@ import type { RunState } from "./run.ts";
  * end, so no two runs can wait for each other. Queues are first come, first served, so none starves.
  */
 
-export function conversationLock(conversationId: string): Lock {
-  return { id: "conversation", resource: `conversation:${conversationId}` };
+/** A user's own history is a scope of the lock, so users who happen to use one id don't wait for each other. */
+export function conversationLock(turn: { conversationId?: string; userId: string; shared?: true }): Lock {
+  const lock = { id: "conversation", resource: `conversation:${turn.conversationId}` };
+  // Scopes are globs, in which a user's id must mean only itself.
+  const user = turn.userId.replace(/[^A-Za-z0-9@-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`);
+  return turn.shared ? lock : { ...lock, scope: [user] };
 }
 
 export function slotLock(capacity: number): Lock {

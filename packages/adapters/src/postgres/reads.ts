@@ -72,7 +72,8 @@ export function postgresReads({
       return found && rowOf(found);
     },
 
-    async list({ workspaceId, status, agentId, userId, conversationId, rootRunId, needs, after, limit }) {
+    async list({ oldestFirst, limit, ...filter }) {
+      const { workspaceId, status, agentId, userId, conversationId, rootRunId, needs, after } = filter;
       let query = rows.where((is) =>
         is.and({ workspaceId, status, agentId, userId, conversationId, rootRunId }),
       );
@@ -81,8 +82,9 @@ export function postgresReads({
       // `status` has no index, as it can change with every step.
       if (status) query = query.where("finished", "=", status === "finished");
       if (needs) query = query.where(needs === "answer" ? "needsAnswer" : "needsResolution", "=", true);
-      if (after !== undefined) query = query.where("id", "<", idOf({ workspaceId, runId: after }));
-      return (await query.orderBy("id", "desc").limit(limit).execute()).map(rowOf);
+      const [onward, order] = oldestFirst ? ([">", "asc"] as const) : (["<", "desc"] as const);
+      if (after !== undefined) query = query.where("id", onward, idOf({ workspaceId, runId: after }));
+      return (await query.orderBy("id", order).limit(limit).execute()).map(rowOf);
     },
   };
 }

@@ -43,6 +43,8 @@ export const runEvents = {
     request: z.array(MessageBlock),
     attachments: z.array(ArtifactRef).optional(),
     conversationId: z.string().optional(),
+    /** Its agent has `sharedConversations`. */
+    shared: z.literal(true).optional(),
     context: RunContext.optional(),
     labels: Labels.optional(),
     locale: z.string().optional(),

@@ -44,6 +44,7 @@ export type RunFilter = {
   needs?: "answer" | "resolution";
   /** Continues after this run. */
   after?: string;
+  oldestFirst?: boolean;
   limit: number;
 };
 
@@ -59,7 +60,7 @@ export interface Log {
   saveSnapshot(run: RunKey, snapshot: Snapshot): Promise<void>;
 
   row(run: RunKey): Promise<RunRow | undefined>;
-  /** Newest first, in the order in which the runs were accepted. */
+  /** In the order in which the runs were accepted: newest first, unless the filter says otherwise. */
   list(filter: RunFilter): Promise<RunRow[]>;
 
   /**

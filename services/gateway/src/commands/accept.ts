@@ -153,6 +153,8 @@ function openingEvents(
   origin: Pick<EventData<"run.accepted">, "userId" | "inputHash" | "traceparent">,
 ): NewEvent[] {
   const { attachments, conversationId, locale, source, deadline } = input;
+  const shared = (conversationId !== undefined && agent.definition.sharedConversations) || undefined;
+  const turn = { conversationId, userId: origin.userId, shared };
   return [
     event("run.accepted", {
       agent: { id: agent.id, version: agent.version },
@@ -160,6 +162,7 @@ function openingEvents(
       request: blocksOf(input.request),
       attachments,
       conversationId,
+      shared,
       context: input.context,
       labels: input.labels,
       locale,
@@ -169,6 +172,6 @@ function openingEvents(
       workflow: input.plan?.tasks,
     }),
     ...openingContract(agent, input.contract, heldOut),
-    ...(conversationId ? [event("lock.requested", conversationLock(conversationId))] : []),
+    ...(conversationId ? [event("lock.requested", conversationLock(turn))] : []),
   ];
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { brief, describeIssues, messageOf } from "#base";
 import { estimateTokens, type PromptMessage, textOf } from "#contracts";
-import { inTime, readText } from "#runtime";
-import { describeArtifact, describeBlocks, userSays } from "#state";
+import { inTime, listTurns, readText } from "#runtime";
+import { conversationOf, describeArtifact, describeBlocks, userSays } from "#state";
 import { hookContext, type Job } from "../job.ts";
 import { describeInputs } from "../plan/inputs.ts";
 import { attachments } from "./attachments.ts";
@@ -43,10 +43,10 @@ const notes: Source = async ({ runtime, run }, room) => {
 
 /** Each earlier turn as its request and its final output, so that no open call can come along. */
 const conversation: Source = async ({ runtime, run, task }, room) => {
-  const { workspaceId, runId, input } = run;
-  const { id: conversationId = input.conversationId, before = runId } = input.fork?.conversation ?? {};
-  if (conversationId === undefined || task.spec || input.parent) return {};
-  const rows = await runtime.store.log.list({ workspaceId, conversationId, after: before, limit: MAX_TURNS });
+  const history = conversationOf(run);
+  if (!history || task.spec) return {};
+  const after = run.input.fork?.conversation?.before ?? run.runId;
+  const rows = await listTurns(runtime.store.log, history, { after, limit: MAX_TURNS });
   const earlier = await Promise.all(rows.map((row) => runtime.runs.load(row)));
   const turns = earlier.flatMap((turn): PromptMessage[][] => {
     if (!turn?.result) return [];

@@ -86,13 +86,14 @@ export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
     },
 
     async list(filter) {
-      const oldestFirst = [...runs.values()]
+      const rows = [...runs.values()]
         .map(({ row }) => row)
         .filter((row) => row.workspaceId === filter.workspaceId);
-      const end =
-        filter.after === undefined ? Infinity : oldestFirst.findIndex((row) => row.runId === filter.after);
-      const found = oldestFirst.filter((row, index) => index < end && matches(row, filter));
-      return throughJson(found.reverse().slice(0, filter.limit));
+      if (!filter.oldestFirst) rows.reverse();
+      const start = rows.findIndex((row) => row.runId === filter.after) + 1;
+      if (filter.after !== undefined && start === 0) return [];
+      const found = rows.filter((row, index) => index >= start && matches(row, filter));
+      return throughJson(found.slice(0, filter.limit));
     },
   };
 }

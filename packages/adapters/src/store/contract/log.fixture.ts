@@ -132,6 +132,7 @@ export function describeLog(open: OpenSubject) {
         runIds(await store.log.list({ workspaceId: "acme", limit: 9, ...filter }));
       expect(await list({})).toEqual(["c", "b", "z"]);
       expect(await list({ after: "c", limit: 1 })).toEqual(["b"]);
+      expect(await list({ after: "z", oldestFirst: true })).toEqual(["b", "c"]);
       expect(await list({ after: "d" })).toEqual([]);
       expect(await list({ status: "waiting" })).toEqual(["b"]);
       expect(await list({ status: "finished" })).toEqual(["c"]);
