@@ -1,3 +1,4 @@
+export { formatOneEncoding } from "./encode/encoding.ts";
 export { encodeRequest } from "./encode/request.ts";
 export { withOfferedModels } from "./offered.ts";
 export { openai } from "./openai.ts";

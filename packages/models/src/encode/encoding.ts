@@ -11,7 +11,7 @@ export type Dialect = z.infer<typeof Dialect>;
 
 export type OpenAIEncoding = {
   format: (typeof FORMATS)[keyof typeof FORMATS];
-  /** From 2, other providers' call ids are replaced, and Gemini gets schemas in its own subset. */
+  /** From 2, other providers' call ids are replaced, commentary goes back, and Gemini gets its own schemas. */
   revision?: 2;
   /** Like `revision`, it is missing from the first release's requests and echoes. */
   host?: string;
@@ -28,6 +28,18 @@ export function assertKnown(encoding: Encoding): asserts encoding is OpenAIEncod
     "unknown_encoding",
     `The request format "${encoding.format}" is unknown. Use the version of Surety that made it, or a later one.`,
   );
+}
+
+const FORMAT_ONE_DIALECTS: Partial<Record<Dialect, Dialect>> = {
+  "mistral-template": "mistral",
+  deepseek: "generic",
+};
+
+/** The nearest encoding that the first release knows, so that it rebuilds a request to the same bytes. */
+export function formatOneEncoding(encoding: Encoding): Encoding {
+  assertKnown(encoding);
+  const { revision: _, host: __, ...known } = encoding;
+  return { ...known, dialect: FORMAT_ONE_DIALECTS[known.dialect] ?? known.dialect };
 }
 
 type Fields = Record<string, unknown>;

@@ -43,7 +43,7 @@ function inputItems(encoding: OpenAIEncoding, message: PromptMessage, ids: WireI
       const { reasoning, commentary, phase } = fromEcho(encoding, message.echo) ?? {};
       return [
         ...(Array.isArray(reasoning) ? reasoning : []),
-        ...(Array.isArray(commentary) ? commentary : []).map((content) => ({
+        ...(encoding.revision && Array.isArray(commentary) ? commentary : []).map((content) => ({
           role: "assistant",
           content,
           phase: "commentary",

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import type { ModelReply } from "#contracts";
-import { encodeRequest } from "../index.ts";
+import { encodeRequest, formatOneEncoding, openai } from "../index.ts";
 import {
   after,
   bodyFor,
@@ -84,4 +84,14 @@ it("rebuilds a request of the first release with the long id and the schema that
 
   expect(body).toContain("x".repeat(90));
   expect(body).toContain("propertyNames");
+});
+
+it("leaves commentary out of a request that the first release made after one of our replies", () => {
+  const fields = { commentary: ["Looking."] };
+  const history = released("a", { echo: { format: "openai-responses/1", model: "m", fields } });
+  const prompt = { system: "", messages: [], tools: [], ...history };
+  const { encoding } = openai({ baseURL: "http://localhost/v1", model: "m", api: "responses" });
+
+  expect(encodeRequest(encoding, prompt)).toContain("Looking.");
+  expect(encodeRequest(formatOneEncoding(encoding), prompt)).not.toContain("Looking.");
 });

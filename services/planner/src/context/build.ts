@@ -37,11 +37,12 @@ export async function buildContext(job: Job, model: Model): Promise<Built> {
   const refusal = fixed + historyTokens >= overflowedAt && modelStop(task);
   if (refusal) return { stop: refusal };
 
-  const { encoding: _, ...opening } = stored.preamble;
+  const { encoding, ...opening } = stored.preamble;
   const compacted = transcript.summary !== undefined && {
     history: `before event ${historyFrom}, a summary stands in`,
   };
   const context = {
+    encoding,
     prompt: { ...opening, messages: [...opening.messages, ...history] },
     manifest: {
       preamble: stored.sha256,

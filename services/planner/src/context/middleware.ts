@@ -32,6 +32,7 @@ export async function applyMiddleware(job: Job, preamble: Preamble, context: Con
   const { manifest } = context;
   const last = job.task.manifest;
   return {
+    ...context,
     prompt,
     manifest: {
       ...manifest,

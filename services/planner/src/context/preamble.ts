@@ -1,8 +1,16 @@
 import { LRUCache } from "lru-cache";
-import { type Artifact, type ContextManifest, estimateTokens, type Model, type PromptPart } from "#contracts";
+import {
+  type Artifact,
+  type ContextManifest,
+  type Encoding,
+  estimateTokens,
+  type Model,
+  type PromptPart,
+} from "#contracts";
 import { jsonArtifact, readText } from "#runtime";
 import { outputSchemaOf, type Preamble } from "#state";
 import type { Job } from "../job.ts";
+import { encodingFor } from "../model/choice.ts";
 import { contractFor, instructionsFor, requestFor } from "./briefing.ts";
 import { portableSchema } from "./portable-schema.ts";
 import { paragraphs } from "./quote.ts";
@@ -23,14 +31,15 @@ const parsed = new LRUCache<string, Preamble>({ maxSize: 32 * 1024 * 1024 });
 
 /**
  * All that precedes a task's history. It is built for the first step and read back for the others, so
- * every planner sends the same bytes. Only a change of model, or a window that proved smaller, renews it.
+ * every planner sends the same bytes. Only a change of encoding, or a window that proved smaller, renews it.
  */
 export async function preambleFor(job: Job, model: Model, room: number): Promise<StoredPreamble> {
+  const encoding = await encodingFor(job, model);
   const last = await lastPreamble(job);
-  const hasSameEncoding = JSON.stringify(last?.preamble.encoding) === JSON.stringify(model.encoding);
-  if (!last || !hasSameEncoding) return build(job, model, room);
+  const hasSameEncoding = JSON.stringify(last?.preamble.encoding) === JSON.stringify(encoding);
+  if (!last || !hasSameEncoding) return build(job, encoding, room);
   const mustShrink = job.task.failure?.error.code === "context_length" && totalOf(last.included) > room;
-  return mustShrink ? build(job, model, room) : last;
+  return mustShrink ? build(job, encoding, room) : last;
 }
 
 async function lastPreamble({ runtime, run, task: { manifest } }: Job): Promise<StoredPreamble | undefined> {
@@ -48,7 +57,7 @@ function keep(sha256: string, json: string): Preamble {
   return preamble;
 }
 
-async function build(job: Job, { encoding }: Model, room: number): Promise<StoredPreamble> {
+async function build(job: Job, encoding: Encoding, room: number): Promise<StoredPreamble> {
   const tools = toolsFor(job).map((tool) => ({ ...tool, inputSchema: portableSchema(tool.inputSchema) }));
   const output = outputSchemaOf(job.run, job.agent, job.task);
   const sections = new Map<string, Section>([

@@ -13,7 +13,7 @@ import { type Decision, jsonArtifact } from "#runtime";
 import { type Preamble, type RunState, userSays } from "#state";
 import { applyMiddleware, reviser } from "../context/middleware.ts";
 import type { Job } from "../job.ts";
-import { modelFor } from "./choice.ts";
+import { encodingFor, modelFor } from "./choice.ts";
 import type { Reading, Request } from "./exchange.ts";
 import { requestModel } from "./request.ts";
 
@@ -34,13 +34,15 @@ export async function ask(
     tools: [],
     output: output && schemaForModel(output, purpose),
   };
-  const preamble: Preamble = { encoding: model.encoding, ...prompt };
+  const encoding = await encodingFor(job, model);
+  const preamble: Preamble = { encoding, ...prompt };
   const stored = jsonArtifact(preamble);
   const included = {
     instructions: estimateTokens(system + JSON.stringify(prompt.output ?? "")),
     [purpose]: estimateTokens(text),
   };
   const context = {
+    encoding,
     prompt,
     manifest: { preamble: stored.ref.sha256, included },
     artifacts: [stored, ...artifacts],

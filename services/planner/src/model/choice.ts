@@ -1,4 +1,5 @@
-import type { Model, RequestPurpose } from "#contracts";
+import type { Encoding, Model, RequestPurpose } from "#contracts";
+import { formatOneEncoding } from "#models";
 import type { Stop, TaskState } from "#state";
 import type { Job } from "../job.ts";
 
@@ -12,6 +13,11 @@ export function modelFor({ run, agent, task }: Job, purpose: RequestPurpose): Mo
   const usual = purpose === "judge" ? (judgeModel ?? run.route?.model) : run.route?.model;
   const name = task.onFallback ? fallbackModel : usual;
   return (name === undefined ? undefined : agent.models[name]) ?? agent.model;
+}
+
+/** Until an upgrade is finished, the older release must be able to replay every request. */
+export async function encodingFor({ runtime }: Job, { encoding }: Model): Promise<Encoding> {
+  return (await runtime.store.format()) === 1 ? formatOneEncoding(encoding) : encoding;
 }
 
 /** The part of the window that is kept free for the reply. */

@@ -2,6 +2,7 @@ import { brief } from "#base";
 import {
   type Artifact,
   type ContextManifest,
+  type Encoding,
   type EventData,
   event,
   type Model,
@@ -18,6 +19,7 @@ import type { Job } from "../job.ts";
 
 /** A prompt, and the record from which it can be rebuilt. */
 export type Context = {
+  encoding: Encoding;
   prompt: Prompt;
   manifest: Omit<ContextManifest, "bodySha256" | "maxOutputTokens">;
   artifacts: Artifact[];

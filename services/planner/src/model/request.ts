@@ -24,7 +24,7 @@ export function resuming(decide: (job: Job) => Promise<Decision>): (job: Job) =>
 /** Claims a model request, if the budget and the model's limits allow one now. */
 export async function requestModel(job: Job, request: Request): Promise<Decision> {
   const { runtime, run, task } = job;
-  const { purpose, model, prompt, manifest, artifacts } = request;
+  const { purpose, model, encoding, prompt, manifest, artifacts } = request;
   const inputTokens = totalOf(manifest.included);
   const reservation = reserveFor(job, request, inputTokens);
   if ("events" in reservation) return reservation;
@@ -33,7 +33,7 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
   const permit = await permitFor(job, request, inputTokens + (maxOutputTokens ?? 0));
   if ("retryInMs" in permit) return wait(job, request, permit.retryInMs);
 
-  const body = encodeRequest(model.encoding, { ...prompt, maxOutputTokens });
+  const body = encodeRequest(encoding, { ...prompt, maxOutputTokens });
   const number = run.counts.requests + 1;
   const requested = event("model.requested", {
     taskId: task.id,
