@@ -10,6 +10,10 @@ const AZURE_HOST =
   /\.((openai|services\.ai|cognitiveservices)\.azure\.(com|us|cn)|api\.cognitive\.microsoft\.com)$/;
 /** Azure's older routes, which have no Responses. */
 const AZURE_CHAT_PATH = /\/deployments\/|\/models\/?$/;
+/** Azure's endpoints for one model of another maker. */
+const AZURE_SERVERLESS_HOST = /\.(models|inference)\.ai\.azure\.com$/;
+/** Azure serves these beside OpenAI's. All have Chat Completions there, and only some have Responses. */
+const OTHER_MAKERS_MODEL = /(^|[^a-z])(llama|phi|grok|cohere|command-[ar]|qwen|jamba|mai|gpt-oss)([^a-z]|$)/i;
 
 const MISTRAL_MODEL = /(mi|code|dev|magi|mini)stral|[mp]ixtral/i;
 const REASONING_MODEL =
@@ -31,9 +35,11 @@ export function dialectOf(url: URL, model: string): Dialect {
   const host = url.hostname;
   if (/(^|\.)mistral\.ai$/.test(host)) return "mistral";
   // Azure passes these on to Mistral's own server.
-  if (MISTRAL_MODEL.test(model)) return isAzure(url) ? "mistral" : "mistral-template";
+  if (MISTRAL_MODEL.test(model))
+    return isAzure(url) || AZURE_SERVERLESS_HOST.test(host) ? "mistral" : "mistral-template";
   if (/(^|\.)(deepseek\.com|moonshot\.(ai|cn))$/.test(host) || /^(deepseek|kimi)-/i.test(model))
     return "deepseek";
+  if (isAzure(url) && OTHER_MAKERS_MODEL.test(model)) return "generic";
   if (isOpenAI(url) || isAzure(url) || /^(gpt-\d|o\d)/.test(model)) return "openai";
   return host.endsWith(".googleapis.com") ? "gemini" : "generic";
 }

@@ -69,9 +69,10 @@ export function httpError(reply: Pick<HttpReply, "status" | "headers">, text: st
 
 function adviceFor(status: number, message: string): string {
   if (status === 407) return " A proxy wants credentials: put them in the URL in HTTPS_PROXY.";
-  if (status === 400 && message.includes("/v1/responses")) {
-    return ' Set api: "responses", or SURETY_MODEL_API=responses for the built-in agent.';
-  }
+  const useApi = (api: string) => ` Set api: "${api}", or SURETY_MODEL_API=${api} for the built-in agent.`;
+  if (status === 400 && /not supported (by|with|in) (the )?Responses API/i.test(message))
+    return useApi("chat");
+  if (status === 400 && message.includes("/v1/responses")) return useApi("responses");
   return status < 400 || status === 404 ? " Check the model's name, baseURL and api." : "";
 }
 

@@ -119,3 +119,8 @@ it("names the setting when a model takes tools only on Responses", async () => {
   });
   expect(errorOf(await exchangeWith(refusal)).message).toContain("SURETY_MODEL_API=responses");
 });
+
+it("names the setting when a model has no Responses", async () => {
+  const refusal = answers(400, { error: { message: "This model is not supported by Responses API." } });
+  expect(errorOf(await exchangeWith(refusal)).message).toContain("SURETY_MODEL_API=chat");
+});
