@@ -115,8 +115,9 @@ export function takesAnObject(schema: Schema): boolean {
  * members' fields, and a description of which go together. It allows more than the union, never less.
  */
 export function objectSchema(schema: Schema): Schema {
-  const { $ref, allOf, anyOf, oneOf, ...rest } = schema;
-  if (!($ref ?? allOf ?? anyOf ?? oneOf)) return { ...schema, type: "object", properties: fieldsOf(schema) };
+  // OpenAI refuses `not` and `enum` at the root too.
+  const { $ref, allOf, anyOf, oneOf, not: _, enum: __, ...rest } = schema;
+  if (!($ref ?? allOf ?? anyOf ?? oneOf)) return { ...rest, type: "object", properties: fieldsOf(schema) };
 
   const members = alternativesOf(schema, schema).filter((one) => allows(one, "object"));
   const names = [...new Set(members.flatMap((member) => Object.keys(fieldsOf(member))))];

@@ -124,3 +124,8 @@ it.each([
   expect([type, Object.keys(properties)]).toEqual(["object", names]);
   expect(Object.keys(rest).filter((keyword) => /Of$|ref/.test(keyword))).toEqual([]);
 });
+
+it("leaves out `not` and `enum` at a root, which OpenAI refuses too", () => {
+  const schema = { type: "object", not: { required: ["a", "b"] }, enum: [{}] };
+  expect(objectSchema(schema)).toEqual({ type: "object", properties: {} });
+});
