@@ -1,7 +1,7 @@
 export {
-  /** @deprecated */ type Place,
+  type Place,
   /** @deprecated */ readInFolder,
-  /** @deprecated */ resolveInFolder,
+  resolveInFolder,
 } from "#folders";
 export { type BrowserOptions, browser } from "./browser/index.ts";
 export { files } from "./files/index.ts";
