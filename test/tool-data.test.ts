@@ -142,6 +142,7 @@ describe("users' code", () => {
       tool("c", throwing(new TypeError("fetch failed", { cause: new Error("no such host") }))),
       tool("d", { run: () => new Error("Declined.") }),
       tool("e", { run: () => new Map([["ids", new Set([BigInt(ID)])]]) }),
+      tool("f", throwing(undefined)),
     ]);
 
     expect(told).toEqual([
@@ -150,6 +151,7 @@ describe("users' code", () => {
       ["error", "The call failed: fetch failed (no such host)"],
       ["error", "The call failed: Declined."],
       ["ok", `{"ids":["${ID}"]}`],
+      ["error", "The call failed: the tool gave no reason."],
     ]);
   });
 

@@ -129,3 +129,8 @@ it("leaves out `not` and `enum` at a root, which OpenAI refuses too", () => {
   const schema = { type: "object", not: { required: ["a", "b"] }, enum: [{}] };
   expect(objectSchema(schema)).toEqual({ type: "object", properties: {} });
 });
+
+it("names an iterator, which JSON would show as empty", () => {
+  const iterators = [new Map([[1, 2]]).values(), (async function* () {})()];
+  expect(toJson(iterators)).toBe('["[Map Iterator]","[AsyncGenerator]"]');
+});

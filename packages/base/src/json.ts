@@ -36,6 +36,8 @@ function plainFormOf(value: unknown): unknown {
     const details = Object.entries(value).filter(([, inner]) => typeof inner !== "object");
     return { name: value.name, message: value.message, ...Object.fromEntries(details), cause: value.cause };
   }
-  const kind = value.constructor?.name || "Object";
+  // An iterator has no class of its own, only a tag. Reading it would use it up, and might never end.
+  const tag: unknown = Reflect.get(value, Symbol.toStringTag);
+  const kind = typeof tag === "string" ? tag : value.constructor?.name || "Object";
   return kind === "Object" || Object.keys(value).length > 0 ? value : `[${kind}]`;
 }

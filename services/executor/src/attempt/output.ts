@@ -43,7 +43,7 @@ function textOf(value: unknown): string {
 
 /** An error such as "fetch failed" says nothing without its cause. */
 function reasonOf(error: unknown): string {
-  const message = messageOf(error);
+  const message = messageOf(error ?? "") || "the tool gave no reason.";
   const cause = types.isNativeError(error) && Object.getOwnPropertyDescriptor(error, "cause")?.value;
   return !cause || message.includes(messageOf(cause)) ? message : `${message} (${messageOf(cause)})`;
 }
