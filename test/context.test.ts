@@ -18,9 +18,7 @@ function reader(steps, words) {
   return ({ last, tools }) => {
     if (tools.length === 0) return "Read many pages.";
     const n = Number(/end of (\d+)$/.exec(last)?.[1] ?? 0);
-    return n >= steps
-      ? "Done."
-      : together(call("page", { n: 0, words: 1 }), call("page", { n: n + 1, words }));
+    return n >= steps ? "Done." : together(call("page", { n, words: 1 }), call("page", { n: n + 1, words }));
   };
 }
 
