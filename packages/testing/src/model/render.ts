@@ -8,7 +8,7 @@ import type { WireReply } from "./wire-reply.ts";
 /** The bytes of a reply, in the API and the manner that the request asks for. */
 export function render(turn: ReplyTurn, request: ScriptedRequest, serial: number): RawTurn {
   const reply = wireReply(turn, request, serial);
-  const { end, unfinished } = turn;
+  const { end, pace, unfinished } = turn;
   if (!request.stream) {
     const json = JSON.stringify(request.api === "chat" ? chatCompletion(reply) : responseObject(reply));
     return raw(unfinished ? json.slice(0, -1) : json, {
@@ -17,7 +17,8 @@ export function render(turn: ReplyTurn, request: ScriptedRequest, serial: number
     });
   }
   const { content, ending } = request.api === "chat" ? chatChunks(reply) : responseEvents(reply);
-  return raw([...content, ...(unfinished ? [] : ending)].join(""), { end });
+  const chunks = [...content, ...(unfinished ? [] : ending)];
+  return raw(pace ? chunks : chunks.join(""), { end, pace });
 }
 
 /** Tokens as a real tokenizer roughly counts them: four bytes each, and a fixed price for an image. */

@@ -107,12 +107,13 @@ function apiAt(path: string): Api | undefined {
 
 async function write(
   response: ServerResponse,
-  { status, headers, chunks, end = "close" }: RawTurn,
+  { status, headers, chunks, pace, end = "close" }: RawTurn,
 ): Promise<void> {
   response.writeHead(status, headers);
   if (end === "close" && chunks.length === 1) return void response.end(chunks[0]);
   response.flushHeaders();
   for (const chunk of chunks) {
+    await pace?.(chunk);
     await new Promise((sent) => response.write(chunk, sent));
     await nextTurn();
   }

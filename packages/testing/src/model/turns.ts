@@ -11,6 +11,8 @@ export type BodyEnd = "close" | "stall" | "drop";
 type Timing = {
   /** Runs when the request has arrived. The reply waits for it. */
   wait?: () => Promise<unknown>;
+  /** Runs before each chunk of a streamed reply, which waits for it. */
+  pace?: (chunk: string | Uint8Array) => Promise<unknown>;
   end?: BodyEnd;
 };
 
@@ -87,7 +89,7 @@ export function fail(
 /** These very bytes, one write for each chunk. By default they are labelled as an event stream. */
 export function raw(
   body: string | Uint8Array | (string | Uint8Array)[],
-  options: Partial<Pick<RawTurn, "status" | "headers" | "end">> = {},
+  options: Partial<Pick<RawTurn, "status" | "headers" | "end" | "pace">> = {},
 ): RawTurn {
   const headers = { "content-type": "text/event-stream", ...options.headers };
   return { kind: "raw", status: 200, ...options, headers, chunks: Array.isArray(body) ? body : [body] };
@@ -95,6 +97,11 @@ export function raw(
 
 export function delay(ms: number, turn: Turn | string): Turn {
   return { ...turnOf(turn), wait: () => sleep(ms, undefined, { ref: false }) };
+}
+
+/** Streams the reply with this pause before each piece, as a model that is writing it would. */
+export function slowly(ms: number, turn: Turn | string): Turn {
+  return { ...turnOf(turn), pace: () => sleep(ms, undefined, { ref: false }) };
 }
 
 /** Starts the reply, then falls silent with the connection open. */
