@@ -1,11 +1,19 @@
-import type { RunKey } from "#contracts";
+import type { ModelDelta, RunKey } from "#contracts";
 
 /** Carries the `nameOf` each run that has new events. */
 export const MOVED_TOPIC = "moved";
 
-/** Carries each ModelDelta of the run. */
+/** `offset` counts the reply's characters before `text`. `soFar` is all of them, for a reader who missed some. */
+export type DeltaSignal = ModelDelta & { offset?: number; soFar?: string };
+
+/** Carries each DeltaSignal of the run. */
 export function deltaTopic({ workspaceId, runId }: RunKey): string {
   return `delta.${workspaceId}.${runId}`;
+}
+
+/** Asks whoever is streaming a reply of the run for its text so far. */
+export function catchUpTopic({ workspaceId, runId }: RunKey): string {
+  return `catch-up.${workspaceId}.${runId}`;
 }
 
 /** Carries an EndSignal. */

@@ -1,5 +1,6 @@
 import { isRecord } from "#base";
 import type { ModelDelta, StoredEvent } from "#contracts";
+import type { DeltaSignal } from "#runtime";
 
 /** Text that a slow reader hasn't taken. Past this the rest of the reply is dropped: its event has it whole. */
 const MAX_HELD_CHARS = 256 * 1024;
@@ -12,9 +13,26 @@ export class Deltas {
   #heldChars = 0;
   /** For each task, the last request of which no more text is wanted. */
   readonly #closed = new Map<string, number>();
+  /** For each task, how much of which request's text was taken in. */
+  readonly #heard = new Map<string, { request: number; chars: number }>();
 
-  add(delta: ModelDelta): void {
-    if (delta.request <= (this.#closed.get(delta.taskId) ?? 0)) return;
+  /** Text goes out from its start, and once. `missed` says that earlier text is needed first. */
+  add({ offset, soFar, ...delta }: DeltaSignal): "missed" | undefined {
+    const { taskId, request } = delta;
+    if (request <= (this.#closed.get(taskId) ?? 0)) return undefined;
+    const heard = this.#heard.get(taskId);
+    const chars = heard?.request === request ? heard.chars : 0;
+    const from = soFar === undefined ? (offset ?? chars) : 0;
+    if (from > chars) return "missed";
+    const text = (soFar ?? delta.text).slice(chars - from);
+    this.#heard.set(taskId, { request, chars: chars + text.length });
+    // A reader who has reconnected may still show the start.
+    if (soFar && chars === 0) this.#hold({ taskId, request, text: "", reset: true });
+    if (text || delta.reset) this.#hold({ ...delta, text });
+    return undefined;
+  }
+
+  #hold(delta: ModelDelta): void {
     if (this.#heldChars > MAX_HELD_CHARS) {
       this.#closed.set(delta.taskId, delta.request);
       return;

@@ -1,5 +1,5 @@
 import type { DeltaMessage, ModelDelta, StoredEvent } from "#contracts";
-import type { RunRow, Runtime } from "#runtime";
+import { catchUpTopic, type RunRow, type Runtime } from "#runtime";
 import { current } from "../current.ts";
 import { Deltas } from "./deltas.ts";
 import { POLL_MS, type Watch } from "./watches.ts";
@@ -7,6 +7,8 @@ import { POLL_MS, type Watch } from "./watches.ts";
 export type Message = StoredEvent | DeltaMessage;
 
 const PAGE = 100;
+/** How long to wait for missed text before asking again. */
+const CATCH_UP_MS = 500;
 
 const asMessage = (data: ModelDelta): DeltaMessage => ({ type: "model.delta", data });
 
@@ -17,6 +19,7 @@ export class Follower {
   readonly #deltas = new Deltas();
   /** The log may have events that were not read yet. */
   #behind = true;
+  #askedAt = -Infinity;
 
   constructor(runtime: Runtime, watch: Watch) {
     this.#runtime = runtime;
@@ -30,9 +33,19 @@ export class Follower {
       // A request's first text can overtake the signal of the events that led to it.
       this.#behind ||= delta.request > newestRequest;
       newestRequest = Math.max(newestRequest, delta.request);
-      this.#deltas.add(delta);
+      if (this.#deltas.add(delta) === "missed") this.#askForMissedText();
       watch.alarm.ring();
     });
+  }
+
+  /** The last batch ended where the log did, and not within a commit. */
+  isAtEnd = false;
+
+  #askForMissedText(): void {
+    const { bus, clock } = this.#runtime;
+    if (clock.now() - this.#askedAt < CATCH_UP_MS) return;
+    this.#askedAt = clock.now();
+    bus.signal(catchUpTopic(this.#watch.run), null);
   }
 
   /**
@@ -40,11 +53,12 @@ export class Follower {
    * says when to look, so none is missed or repeated. Nothing is read until the last batch is taken, so a
    * slow reader costs one page. An empty batch comes at least once a poll.
    */
-  async *batches(row: RunRow, after: number): AsyncGenerator<Message[], void> {
+  async *batches(row: Pick<RunRow, "status">, after: number): AsyncGenerator<Message[], void> {
     const { clock, store } = this.#runtime;
     const watch = this.#watch;
     let ended = row.status === "finished";
     let pollAt = 0;
+    if (!ended) this.#askForMissedText();
     while (!watch.closed) {
       const batch: Message[] = [];
       let more = false;
@@ -60,6 +74,7 @@ export class Follower {
       }
       // While an event is unread, held text may belong after it.
       if (!this.#behind && !ended) batch.push(...this.#deltas.all().map(asMessage));
+      this.isAtEnd = !more;
       yield batch;
       if (ended && !more) return;
       if (!this.#behind) await watch.alarm.sleep(pollAt - clock.now());

@@ -1,5 +1,5 @@
-import type { ModelDelta, RunKey } from "#contracts";
-import { deltaTopic, type EndSignal, endTopic, type Runtime } from "#runtime";
+import type { RunKey } from "#contracts";
+import { type DeltaSignal, deltaTopic, type EndSignal, endTopic, type Runtime } from "#runtime";
 import { Alarm } from "../alarm.ts";
 import type { Caller } from "../http/callers.ts";
 import { Occupancy } from "../http/limits.ts";
@@ -14,7 +14,7 @@ export type Watch = {
   /** Set once the client has left or the gateway is stopping. */
   closed: boolean;
   onMove(hear: () => void): void;
-  onDelta(hear: (delta: ModelDelta) => void): void;
+  onDelta(hear: (delta: DeltaSignal) => void): void;
   onEnd(hear: (end: EndSignal) => void): void;
   close(): void;
 };
@@ -42,7 +42,7 @@ export class Watches {
       alarm: new Alarm(clock),
       closed: false,
       onMove: (hear) => hold(this.#moves.follow(run, hear)),
-      onDelta: (hear) => hold(bus.listen(deltaTopic(run), (delta) => hear(delta as ModelDelta))),
+      onDelta: (hear) => hold(bus.listen(deltaTopic(run), (delta) => hear(delta as DeltaSignal))),
       onEnd: (hear) => hold(bus.listen(endTopic(run), (end) => hear(end as EndSignal))),
       close: () => {
         if (!this.#open.delete(watch)) return;

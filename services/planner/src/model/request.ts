@@ -56,9 +56,9 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
       const sentAt = runtime.clock.now();
       // Text that middleware may yet change must not reach a reader first.
       const deltas = purpose === "step" && !request.revise ? streamDeltas(job, number) : undefined;
-      let exchange = await send(runtime, model, body, { signal, onText: (text) => deltas?.add(text) });
+      const onText = (text: string) => deltas?.add(text);
+      let exchange = await send(runtime, model, body, { signal, onText }).finally(() => deltas?.end());
       const latencyMs = runtime.clock.now() - sentAt;
-      deltas?.flush();
       await permit.release(
         exchange.usage ? exchange.usage.inputTokens + exchange.usage.outputTokens : inputTokens,
       );
