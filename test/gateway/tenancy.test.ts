@@ -15,6 +15,7 @@ import {
 
 const SECRET = "acme-only";
 const file = artifactOf(`${SECRET} file`, { mediaType: "text/plain" });
+const CONTINUED = { id: "m", role: "assistant", parts: [] };
 
 /**
  * For each route: who may use it, a body that works, and what another workspace's key gets for aiming it at acme.
@@ -32,6 +33,12 @@ const WALK = {
   forkRun: { by: ["submit+read"], json: { at: 1 }, stranger: 404 },
   getRequest: { by: ["read"], stranger: 404 },
   createToken: { by: ["read"], stranger: 404 },
+  createConversationToken: { by: ["submit+read"], json: { userId: "ann" }, stranger: 201 },
+  readTranscript: { by: ["read"], stranger: 200 },
+  cancelConversation: { by: ["submit"], stranger: 200 },
+  chat: { by: ["submit+read"], json: { id: "c", messages: [CONTINUED] }, stranger: 400 },
+  resumeChat: { by: ["read"], stranger: 204 },
+  runAgUi: { by: ["submit+read"], json: { threadId: "c", runId: "r", messages: [] }, stranger: 200 },
   listApprovals: { by: ["read", "approve"], stranger: 200 },
   decideApproval: { by: ["approve"], json: { decision: "approve" }, stranger: 404 },
   uploadArtifact: { by: ["submit"], json: "mine", stranger: 201 },
@@ -51,6 +58,9 @@ const WALK = {
   listAgentChanges: { by: [], stranger: 403 },
 };
 
+/** Their replies end only with the turn. */
+const STREAMED = ["chat", "resumeChat", "runAgUi"];
+
 /** The workspace acme with one of everything, each marked. */
 async function acmeOn(store?) {
   const gateway = await gatewayOn({ store });
@@ -58,7 +68,7 @@ async function acmeOn(store?) {
   const client = gateway.clientOf(owner);
   const runId = `${SECRET}-run`;
   await client.artifacts.upload(file.content, file.ref);
-  await client.submit({ runId, request: SECRET, attachments: [file.ref] });
+  await client.submit({ runId, request: SECRET, conversationId: "c", attachments: [file.ref] });
   const memory = { id: "m1", workspaceId: "acme", userId: "ann", text: SECRET, runId, callId: "c0", at: 1 };
   await gateway.append(`acme/${runId}`, [...awaitingApproval(runId, "c1"), ...leftUnknown("c2")], {
     memories: [memory],
@@ -68,7 +78,7 @@ async function acmeOn(store?) {
   const spare = await client.keys.create({ name: SECRET, scopes: ["read"] });
   const { token } = await client.tokens.create(runId);
   const ids = { runId, seq: 1, n: 1, callId: "c2", approvalId: `${runId}.c1`, sha256: file.ref.sha256 };
-  const params = { ...ids, memoryId: "m1", keyId: spare.id, agentId: AGENT.id };
+  const params = { ...ids, memoryId: "m1", keyId: spare.id, agentId: AGENT.id, conversationId: "c" };
 
   function visit({ name, method, path }, key, headers?) {
     const { json, query = "" } = WALK[name];
@@ -121,7 +131,9 @@ it.each(ROUTES)("opens $name to its scopes and to nobody else", async (route) =>
 
   await acme.append(
     `acme/${acme.runId}`,
-    by.length === 0 || by.includes("token") ? [finished({ deliverables: [file.ref] })] : [],
+    by.length === 0 || by.includes("token") || STREAMED.includes(route.name)
+      ? [finished({ deliverables: [file.ref] })]
+      : [],
   );
   for (const key of by.length > 0 ? by.map((holder) => keys[holder]) : [OPERATOR_KEY])
     expect((await acme.visit(route, key)).status).toBeLessThan(300);

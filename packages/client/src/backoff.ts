@@ -1,4 +1,4 @@
-import type { SuretyError } from "#base";
+import type { SuretyError } from "#base/errors";
 import { Deadline } from "./deadline.ts";
 import { GatewayError } from "./errors.ts";
 

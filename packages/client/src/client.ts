@@ -10,6 +10,9 @@ import type {
   ArtifactRef,
   BrowserToken,
   CancelRequest,
+  ConversationQuery,
+  ConversationToken,
+  ConversationTokenRequest,
   Forked,
   ForkRequest,
   KeyRequest,
@@ -27,11 +30,10 @@ import type {
   RunView,
   Submitted,
   TokenRequest,
-  UserEvent,
-  UserView,
   Whoami,
   WorkspaceView,
 } from "#contracts";
+import { cancelConversation, transcript } from "./conversations.ts";
 import { download, reading } from "./reading.ts";
 import { type Call, type Connection, path, Transport } from "./transport.ts";
 
@@ -115,6 +117,14 @@ export function createClient(options: ClientOptions) {
         post<BrowserToken>(path`runs/${runId}/tokens`, request),
     },
 
+    conversations: {
+      /** For a page that chats as this user, and must not hold a key. */
+      createToken: (id: string, request: ConversationTokenRequest) =>
+        post<ConversationToken>(path`conversations/${id}/tokens`, request),
+      messages: (id: string, query?: ConversationQuery) => transcript(transport, id, query),
+      cancel: (id: string, query?: ConversationQuery) => cancelConversation(transport, id, query),
+    },
+
     keys: {
       list: async (workspaceId?: string) => (await get<{ keys: KeyView[] }>("keys", { workspaceId })).keys,
       create: (request: KeyRequest) => postOnce<NewKey>("keys", request),
@@ -139,16 +149,5 @@ export function createClient(options: ClientOptions) {
       changes: async (id: string) =>
         (await get<{ changes: AgentChangeView[] }>(path`agents/${id}/changes`)).changes,
     },
-  };
-}
-
-export type Viewer = ReturnType<typeof createViewer>;
-
-/** Reads one run's user-facing output with a browser token. */
-export function createViewer(options: Connection & { token: string }) {
-  const transport = new Transport(options, options.token);
-  return {
-    ...reading<UserView, UserEvent>(transport),
-    download: (sha256: string) => download(transport, sha256),
   };
 }

@@ -1,5 +1,5 @@
-import { SuretyError } from "#base";
-import { Problem } from "#contracts";
+import { SuretyError } from "#base/errors";
+import type { Problem } from "#contracts";
 
 /** The gateway's refusal. The message is the problem's `detail`. */
 export class GatewayError extends SuretyError {
@@ -16,10 +16,12 @@ export class GatewayError extends SuretyError {
 
 export async function refusalIn(response: Response): Promise<GatewayError> {
   const { status, headers } = response;
-  const problem = Problem.safeParse(await response.json().catch(() => undefined)).data;
-  const detail = `The server answered ${status}, and not as Surety's gateway does. Check the URL.`;
+  // Checked by hand, because the schema would bring its library into every page.
+  const { code, detail }: Record<string, unknown> = Object(await response.json().catch(() => undefined));
+  const strange = `The server answered ${status}, and not as Surety's gateway does. Check the URL.`;
+  const isProblem = typeof code === "string" && typeof detail === "string";
   return new GatewayError(
-    problem ?? { code: "bad_reply", status, detail },
+    isProblem ? { code, detail, status } : { code: "bad_reply", detail: strange, status },
     Number(headers.get("retry-after")) * 1000,
   );
 }

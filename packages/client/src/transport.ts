@@ -1,4 +1,4 @@
-import { isRecord, messageOf, SuretyError } from "#base";
+import { messageOf, SuretyError } from "#base/errors";
 import { Backoff } from "./backoff.ts";
 import { Deadline } from "./deadline.ts";
 import { refusalIn } from "./errors.ts";
@@ -106,7 +106,7 @@ export class Transport {
 
   explain(error: unknown): SuretyError {
     if (error instanceof SuretyError) return error;
-    const cause = messageOf((isRecord(error) && error.cause) || "") || messageOf(error);
+    const cause = messageOf((error instanceof Error && error.cause) || "") || messageOf(error);
     return new SuretyError(
       "unreachable",
       `No gateway answers at ${this.#base.origin} (${cause}). Check the URL, and that Surety is running.`,

@@ -4,6 +4,7 @@ export * from "./api.ts";
 export * from "./application.ts";
 export * from "./artifact.ts";
 export * from "./budget.ts";
+export * from "./chat.ts";
 export * from "./config.ts";
 export * from "./contract.ts";
 export * from "./events/index.ts";

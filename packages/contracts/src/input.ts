@@ -46,6 +46,8 @@ export const RunInput = z.strictObject({
   conversationId: Label.optional(),
   /** What to do while an earlier turn is unfinished. The default is `queue`. */
   onBusy: z.enum(["queue", "steer", "interrupt", "reject"]).optional(),
+  /** The id under which the transcript shows the request. */
+  messageId: Label.optional(),
   context: RunContext.optional(),
   labels: Labels.optional(),
   locale: z

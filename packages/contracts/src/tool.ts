@@ -85,6 +85,8 @@ export type ToolDefinition<Args> = {
   /** It has no effect outside that folder, so an interruption is no unknown effect. */
   confined?: boolean;
   approval?: boolean | ((args: Args, run: RunScope) => Awaitable<boolean>);
+  /** The run's user may give the approval that this tool asks for, though none that policy or a guard asks for. */
+  approver?: "user";
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
   run(args: Args, context: ToolContext): unknown;
@@ -106,6 +108,7 @@ export interface Tool<Args = unknown> {
   readonly folder?: FolderAccess;
   readonly confined: boolean;
   readonly pool: string;
+  readonly approver?: "user";
   effect(args: Args): Effect;
   needsApproval(args: Args, run: RunScope): Awaitable<boolean>;
   timeoutMs(args: Args): number;
@@ -130,6 +133,7 @@ const Settings = z.strictObject({
   folder: FolderAccess.optional(),
   confined: z.boolean().optional(),
   approval: z.union([z.boolean(), Callback]).optional(),
+  approver: z.literal("user").optional(),
   timeoutMs: z
     .union([
       z

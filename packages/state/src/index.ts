@@ -1,5 +1,6 @@
 export * from "./attribution.ts";
 export * from "./budget.ts";
+export * from "./chat/index.ts";
 export * from "./checks.ts";
 export * from "./contract.ts";
 export * from "./conversation.ts";

@@ -7,12 +7,18 @@ export type Limits = {
   /** Requests with `?wait=`, and event streams. */
   openWatches: number;
   uploadsAtOnce: number;
+  messagesPerMinute?: number;
 };
 
 export const DEFAULT_LIMITS: Limits = { requestsPerSecond: 5000, openWatches: 10_000, uploadsAtOnce: 16 };
 
-/** A browser token is in a stranger's hands, and needs little. */
-export const TOKEN_LIMITS: Limits = { requestsPerSecond: 50, openWatches: 16, uploadsAtOnce: 0 };
+/** A token is in a stranger's hands, and needs little. */
+export const TOKEN_LIMITS: Limits = {
+  requestsPerSecond: 50,
+  openWatches: 16,
+  uploadsAtOnce: 0,
+  messagesPerMinute: 60,
+};
 
 /** `defaultAgent` and `repositories` are read anew for each input, so a getter can follow a config that changes. */
 export type GatewaySettings = AcceptSettings & {

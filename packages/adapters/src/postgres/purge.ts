@@ -37,6 +37,10 @@ export async function purge(db: Db, request: PurgeRequest): Promise<PurgeCounts>
   }
   counts.artifacts += await removeUploads(db, scope);
   await removeTickets(db);
+  // A conversation token holds its user's context, and would go on starting turns for them.
+  await sql`
+    delete from keys where conversation is not null and ${scope.inWorkspace} and ${scope.ofUser}
+    and (expires_at <= ${Date.now()} or ${request.olderThanMs === undefined})`.execute(db);
   const memories = await sql`delete from memories where ${isForgotten(scope)}`.execute(db);
   return { ...counts, memories: Number(memories.numAffectedRows) };
 }

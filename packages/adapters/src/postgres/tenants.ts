@@ -6,7 +6,7 @@ import type { Tables } from "./schema/tables.ts";
 const NOW = epochMs("now()");
 
 function keyOf(row: Selectable<Tables["keys"]>): Key {
-  const { id, workspaceId, name, userId, scopes, createdAt, runId, expiresAt, mintedBy } = row;
+  const { id, workspaceId, name, userId, scopes, createdAt, runId, conversation, expiresAt, mintedBy } = row;
   return {
     id,
     workspaceId,
@@ -15,6 +15,7 @@ function keyOf(row: Selectable<Tables["keys"]>): Key {
     scopes,
     createdAt,
     ...(runId !== null && { runId }),
+    ...(conversation !== null && { conversation }),
     ...(expiresAt !== null && { expiresAt }),
     ...(mintedBy !== null && { mintedBy }),
   };
@@ -46,14 +47,15 @@ export function postgresTenants(db: Db): Tenants {
         .execute(),
 
     async createKey(key, sha256) {
-      // Browser tokens are minted without end, so each new key clears away those that have expired.
+      // Tokens are minted without end, so each new key clears away those that have expired.
       await sql`
         delete from keys where id in (
-          select id from keys where run_id is not null and expires_at <= ${NOW} limit 100 for update skip locked
+          select id from keys where (run_id is not null or conversation is not null) and expires_at <= ${NOW}
+          limit 100 for update skip locked
         )`.execute(db);
       await db
         .insertInto("keys")
-        .values({ ...key, sha256 })
+        .values({ ...key, sha256, conversation: key.conversation && JSON.stringify(key.conversation) })
         .onConflict((known) => known.column("sha256").doNothing())
         .execute();
     },
@@ -71,6 +73,7 @@ export function postgresTenants(db: Db): Tenants {
       const rows = await unrevoked
         .where("workspaceId", "=", workspaceId)
         .where("runId", "is", null)
+        .where("conversation", "is", null)
         .orderBy("position")
         .execute();
       return rows.map(keyOf);

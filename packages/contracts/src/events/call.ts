@@ -51,6 +51,8 @@ export const callEvents = {
     toolVersion: z.string(),
     arguments: z.unknown(),
     reason: z.string(),
+    /** The run's user may decide, as well as a key with the scope `approve`. */
+    approver: omittable(z.literal("user")),
     expiresAt: z.number().optional(),
     ...attributed,
   }),

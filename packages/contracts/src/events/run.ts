@@ -36,12 +36,16 @@ export const Lock = z.strictObject({
 });
 export type Lock = z.infer<typeof Lock>;
 
+/** The id that a chat client gave the message. */
+const messageId = z.string().optional();
+
 export const runEvents = {
   "run.accepted": z.strictObject({
     agent: AgentRef,
     userId: z.string(),
     request: z.array(MessageBlock),
     attachments: z.array(ArtifactRef).optional(),
+    messageId,
     conversationId: z.string().optional(),
     /** Its agent has `sharedConversations`. */
     shared: z.literal(true).optional(),
@@ -83,6 +87,7 @@ export const runEvents = {
   }),
   "message.received": z.strictObject({
     message: z.array(MessageBlock),
+    messageId,
     by: z.string(),
     /** The question that it answers. Without one it steers the run's next step. */
     callId: z.string().optional(),

@@ -1,4 +1,4 @@
-import { KeyScope } from "#contracts";
+import { type ChatSettings, KeyScope } from "#contracts";
 
 export const SCOPES = KeyScope.options;
 export type Scope = (typeof SCOPES)[number];
@@ -12,6 +12,8 @@ export type Key = {
   createdAt: number;
   /** A browser token is a key for one run's user-facing output, and it expires. */
   runId?: string;
+  /** A conversation token acts as its user in this conversation, and it expires. */
+  conversation?: ChatSettings & { id: string };
   expiresAt?: number;
   /** The key that minted this token. Revoking that key revokes the token. */
   mintedBy?: string;
@@ -26,7 +28,7 @@ export interface Tenants {
   createKey(key: Key, sha256: string): Promise<void>;
   /** Undefined for a key that is unknown, revoked or expired. */
   findKey(sha256: string): Promise<Key | undefined>;
-  /** Leaves out browser tokens and revoked keys. */
+  /** Leaves out tokens and revoked keys. */
   listKeys(workspaceId: string): Promise<Key[]>;
   revokeKey(workspaceId: string, id: string): Promise<boolean>;
 }

@@ -17,7 +17,7 @@ import { claim } from "../attempt/claim.ts";
 import type { Job } from "../attempt/job.ts";
 import type { Executor } from "../executor.ts";
 import { prepareArguments } from "./arguments.ts";
-import { rulingOn } from "./policy.ts";
+import { type Ruling, rulingOn } from "./policy.ts";
 import { answerFromLog, isAnsweredFromLog } from "./recorded.ts";
 import { recover } from "./recover.ts";
 import { resolveTool, unknownTool } from "./resolve.ts";
@@ -66,7 +66,7 @@ async function admit(
     return refuse(call, { status: "denied", observation: `Policy forbids this call. ${ruling.reason}` });
   }
   const isFromLog = isAnsweredFromLog(job);
-  if (ruling.decision === "ask" && !approval && !isFromLog) return askApproval(job, ruling.reason);
+  if (ruling.decision === "ask" && !approval && !isFromLog) return askApproval(job, ruling);
 
   if (needsBaseline(job)) return { events: requestBaseline(run, call.callId) };
   return isFromLog ? answerFromLog(job) : claim(job);
@@ -96,7 +96,10 @@ function denial({ decision, reason }: { decision: string; reason?: string }): To
   };
 }
 
-function askApproval({ executor, run, agent, call, tool, given }: Job, reason: string): Decision {
+function askApproval(
+  { executor, run, agent, call, tool, given }: Job,
+  { reason, approver }: Ruling,
+): Decision {
   const { approvalTimeoutMs } = agent.definition;
   const requested = event("approval.requested", {
     callId: call.callId,
@@ -105,6 +108,7 @@ function askApproval({ executor, run, agent, call, tool, given }: Job, reason: s
     toolVersion: tool.version,
     arguments: given,
     reason,
+    approver,
     expiresAt: approvalTimeoutMs && executor.runtime.clock.now() + approvalTimeoutMs,
     ...attributionOf(run.input),
   });

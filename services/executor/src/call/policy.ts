@@ -3,7 +3,7 @@ import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
 
-export type Ruling = { decision: PolicyRule["decision"]; reason: string };
+export type Ruling = { decision: PolicyRule["decision"]; reason: string; approver?: "user" };
 
 const ALLOWED: Ruling = { decision: "allow", reason: "" };
 
@@ -26,13 +26,14 @@ export async function rulingOn(job: Job): Promise<Ruling> {
     rulings.push({ decision: "ask", reason });
   }
   if (await askUserCode(job, `the approval rule of ${tool.name}`, () => tool.needsApproval(args, scope)))
-    rulings.push({ decision: "ask", reason: `${tool.name} asks for approval.` });
+    rulings.push({ decision: "ask", reason: `${tool.name} asks for approval.`, approver: tool.approver });
   if (writesInFork(job)) {
     const reason = `This is a fork of run ${run.input.fork?.runId}, which may have made this write already.`;
     rulings.push({ decision: "ask", reason });
   }
   return (
     rulings.find(({ decision }) => decision === "deny") ??
+    rulings.find(({ decision, approver }) => decision === "ask" && !approver) ??
     rulings.find(({ decision }) => decision === "ask") ??
     ALLOWED
   );

@@ -161,6 +161,7 @@ function openingEvents(
       ...origin,
       request: blocksOf(input.request),
       attachments,
+      messageId: input.messageId,
       conversationId,
       shared,
       context: input.context,

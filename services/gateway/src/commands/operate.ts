@@ -1,5 +1,5 @@
 import { clip, SuretyError } from "#base";
-import { type ApprovalDecision, event, type MessageBlock } from "#contracts";
+import { type ApprovalDecision, type EventData, event } from "#contracts";
 import { type Decision, excerpt, NOTHING, textArtifact } from "#runtime";
 import {
   type Call,
@@ -23,10 +23,8 @@ export function cancel(run: RunState, { by, reason }: { by: string; reason?: str
 }
 
 /** Answers the oldest open question, or the one named. Without a question it steers the next step. */
-export function sendMessage(
-  run: RunState,
-  { message, by, callId }: { message: MessageBlock[]; by: string; callId?: string },
-): Decision {
+export function sendMessage(run: RunState, received: EventData<"message.received">): Decision {
+  const { callId } = received;
   if (run.result || run.stopping) {
     throw new SuretyError(
       "run_ended",
@@ -36,25 +34,25 @@ export function sendMessage(
   const asked = run.calls.find(
     (call) => call.question !== undefined && call.callId === (callId ?? call.callId),
   );
-  if (asked) return answer(asked, message, by);
+  if (asked) return answer(asked, received);
   if (callId)
     throw new SuretyError("not_open", `Run ${run.runId} has no open question ${JSON.stringify(callId)}.`);
   if (!isLoop(run, rootOf(run))) {
     throw new SuretyError("not_open", `No model of run ${run.runId} is there to read a message.`);
   }
-  return { events: [event("message.received", { message, by })] };
+  return { events: [event("message.received", received)] };
 }
 
 const MAX_ANSWER_CHARS = 24_000;
 
 /** The answer is the question's result. A long one is kept as an artifact that the model can page through. */
-function answer(asked: Call, message: MessageBlock[], by: string): Decision {
-  const text = describeBlocks(message);
+function answer(asked: Call, received: EventData<"message.received">): Decision {
+  const text = describeBlocks(received.message);
   const whole = text.length > MAX_ANSWER_CHARS ? textArtifact(text) : undefined;
   const observation = whole ? excerpt(text, MAX_ANSWER_CHARS, whole.ref.sha256) : text;
   return {
     events: [
-      event("message.received", { message, by, callId: asked.callId }),
+      event("message.received", { ...received, callId: asked.callId }),
       finishCall(asked, { status: "ok", observation, output: whole?.ref }),
     ],
     artifacts: whole && [whole],

@@ -14,8 +14,8 @@ export const inputTooLarge = () =>
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-export function readJson(bytes: Uint8Array): unknown {
-  if (bytes.length > MAX_INPUT_BYTES) throw inputTooLarge();
+export function readJson(bytes: Uint8Array, maxBytes = MAX_INPUT_BYTES): unknown {
+  if (bytes.length > maxBytes) throw inputTooLarge();
   try {
     return parseJson(utf8.decode(bytes), refuseInexactToolData);
   } catch (error) {

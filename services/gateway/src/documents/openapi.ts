@@ -70,8 +70,8 @@ function operationOf(route: Route, components: Components) {
   };
 }
 
-function accessOf({ access, tokens }: Route): string {
+function accessOf({ access, tokens = [] }: Route): string {
   if (access === "operator") return "Needs the operator's key.";
   if (access === "any key") return "Needs any key.";
-  return `Needs the scope ${access.join(" or ")}${tokens ? ", or the run's browser token" : ""}.`;
+  return `Needs the scope ${access.join(" or ")}${tokens.map((kind) => `, or the ${kind}'s token`).join("")}.`;
 }

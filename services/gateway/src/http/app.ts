@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { brief, parseUserData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES } from "#contracts";
+import { holderOf, ownTurn } from "../chat/participant.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
 import { documents } from "../documents/index.ts";
 import { ROUTES } from "../routes/index.ts";
@@ -33,6 +34,9 @@ export function createApp(shared: Shared): Hono {
       await rateLimit.count(caller);
       authorize(caller, route, params.runId);
       if (!names.every((name) => PARAMETERS[name].safeParse(params[name]).success)) throw nothingAt(http);
+      const holder = holderOf(caller);
+      if (holder && params.runId) await ownTurn(runtime, holder, params.runId);
+      if (route.takesMessages) await rateLimit.countMessage(caller);
       http.header("cache-control", "no-store");
       return route.handle({
         ...shared,

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { SuretyError } from "#base";
 import { DEFAULT_WORKSPACE } from "#contracts";
-import { type Key, SCOPES, type Scope, sha256, type Tenants } from "#runtime";
+import { type Key, type Runtime, SCOPES, type Scope, sha256, type Tenants } from "#runtime";
 import { DEFAULT_LIMITS, type GatewaySettings, type Limits, TOKEN_LIMITS } from "../settings.ts";
 
-export type Caller = Pick<Key, "id" | "workspaceId" | "userId" | "scopes" | "runId"> & {
+export type Caller = Pick<Key, "id" | "workspaceId" | "userId" | "scopes" | "runId" | "conversation"> & {
   operator: boolean;
   limits: Limits;
   /** False once the key is revoked or has expired. A stream that stays open asks again. */
@@ -13,6 +13,12 @@ export type Caller = Pick<Key, "id" | "workspaceId" | "userId" | "scopes" | "run
 
 /** Who may use a route: the operator alone, any key, or a key with one of these scopes. */
 export type Access = "operator" | "any key" | readonly Scope[];
+
+/** A browser token reads one run. A conversation token acts as one user in one conversation. */
+export type TokenKind = "run" | "conversation";
+
+export const isToken = ({ runId, conversation }: Pick<Key, "runId" | "conversation">) =>
+  !!(runId ?? conversation);
 
 export class Callers {
   readonly #tenants: Tenants;
@@ -54,7 +60,7 @@ export class Callers {
     return {
       ...key,
       operator: false,
-      limits: key.runId ? TOKEN_LIMITS : this.#operator.limits,
+      limits: isToken(key) ? TOKEN_LIMITS : this.#operator.limits,
       isStillValid: async () => (await this.#tenants.findKey(hash)) !== undefined,
     };
   }
@@ -62,24 +68,55 @@ export class Callers {
 
 export function authorize(
   caller: Caller,
-  route: { access: Access; tokens?: boolean },
+  route: { access: Access; tokens?: readonly TokenKind[] },
   runId: string | undefined,
 ) {
   const { access } = route;
+  if (caller.conversation) {
+    if (route.tokens?.includes("conversation")) return;
+    throw new SuretyError("forbidden", "A conversation token can only send, read, answer and cancel.");
+  }
   if (caller.runId) {
-    if (route.tokens && caller.runId === (runId ?? caller.runId)) return;
+    if (route.tokens?.includes("run") && caller.runId === (runId ?? caller.runId)) return;
     throw new SuretyError("forbidden", "A browser token can only read the output of its own run.");
   }
   if (access === "any key" || caller.operator) return;
   if (access === "operator") throw new SuretyError("forbidden", "This needs the operator's key.");
-  if (!access.some((scope) => caller.scopes.includes(scope))) {
-    throw new SuretyError("forbidden", `This needs a key with the scope ${access.join(" or ")}.`);
-  }
+  requireScope(caller, ...access);
+}
+
+/** A key needs one of these. A token has no scopes: the route says what it may do. */
+export function requireScope(caller: Caller, ...scopes: Scope[]): void {
+  if (isToken(caller) || scopes.some((scope) => caller.scopes.includes(scope))) return;
+  throw new SuretyError("forbidden", `This needs a key with the scope ${scopes.join(" or ")}.`);
+}
+
+const DEFAULT_TOKEN_SECONDS = 3600;
+
+export async function issueToken(
+  { store, clock, newId }: Runtime,
+  minter: Caller,
+  grant: Pick<Key, "userId" | "runId" | "conversation">,
+  seconds = DEFAULT_TOKEN_SECONDS,
+): Promise<{ token: string; expiresAt: number }> {
+  const createdAt = clock.now();
+  const expiresAt = createdAt + seconds * 1000;
+  const token = await issue(store.tenants, {
+    id: newId(),
+    name: grant.runId ? "browser token" : "conversation token",
+    scopes: [],
+    mintedBy: minter.operator ? undefined : minter.id,
+    workspaceId: minter.workspaceId,
+    ...grant,
+    createdAt,
+    expiresAt,
+  });
+  return { token, expiresAt };
 }
 
 /** Stores a new key, and returns its secret. The prefix lets a scanner tell one that has leaked. */
 export async function issue(tenants: Tenants, key: Key): Promise<string> {
-  const secret = `surety_${key.runId ? "token" : "key"}_${randomBytes(32).toString("base64url")}`;
+  const secret = `surety_${isToken(key) ? "token" : "key"}_${randomBytes(32).toString("base64url")}`;
   await tenants.createKey(key, sha256(secret));
   return secret;
 }

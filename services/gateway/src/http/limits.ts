@@ -5,6 +5,25 @@ import type { Caller } from "./callers.ts";
 export class RateLimit {
   /** Only counts: the limit differs by caller. */
   readonly #requests = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 1 });
+  readonly #messages = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 60 });
+
+  /** Counts by user and conversation, because a page gets a fresh token by reloading. */
+  async countMessage({
+    workspaceId,
+    userId,
+    conversation,
+    limits: { messagesPerMinute },
+  }: Caller): Promise<void> {
+    if (messagesPerMinute === undefined) return;
+    const { consumedPoints } = await this.#messages.consume(
+      JSON.stringify([workspaceId, userId, conversation?.id]),
+    );
+    if (consumedPoints > messagesPerMinute)
+      throw new SuretyError(
+        "rate_limited",
+        `A user may send ${messagesPerMinute} messages a minute. Slow down.`,
+      );
+  }
 
   async count({ id, limits: { requestsPerSecond } }: Caller): Promise<void> {
     const { consumedPoints } = await this.#requests.consume(id);

@@ -4,7 +4,7 @@ import { Id, Label, type RunKey, Sha256 } from "#contracts";
 import type { Runtime } from "#runtime";
 import type { GatewaySettings } from "../settings.ts";
 import type { Watches } from "../watch/watches.ts";
-import type { Access, Caller } from "./callers.ts";
+import type { Access, Caller, TokenKind } from "./callers.ts";
 import type { Occupancy } from "./limits.ts";
 
 /** What the routes of one gateway share. */
@@ -21,6 +21,7 @@ export const PARAMETERS = {
   memoryId: Label,
   keyId: Id,
   agentId: Id,
+  conversationId: Label,
 };
 export type Parameter = keyof typeof PARAMETERS;
 
@@ -37,8 +38,10 @@ export type Route<Path extends string = string, Query = unknown, Body = unknown>
   method: "get" | "post" | "delete";
   path: Path;
   access: Access;
-  /** A browser token may use it too, and sees less. */
-  tokens?: boolean;
+  /** These tokens may use it too, and see less. */
+  tokens?: readonly TokenKind[];
+  /** A request counts against a token's messages a minute. */
+  takesMessages?: boolean;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   /** The handler reads the body itself: as this JSON, or as any bytes. */

@@ -2,6 +2,8 @@ import { SuretyError } from "#base";
 import { ApprovalDecision, ApprovalPage, ApprovalsQuery, Id } from "#contracts";
 import { keyOf, type RunRow, type Runtime } from "#runtime";
 import { approvalsOf, parseApprovalId } from "#state";
+import { decideAsUser } from "../chat/commands.ts";
+import { holderOf } from "../chat/participant.ts";
 import { decideApproval } from "../commands/operate.ts";
 import { DEFAULT_PAGE, pageOf, route, runOf } from "../http/route.ts";
 import { rowOf } from "../watch/view.ts";
@@ -44,6 +46,7 @@ export const approvalRoutes = [
     method: "post",
     path: "/v1/approvals/{approvalId}",
     access: ["approve"],
+    tokens: ["conversation"],
     body: ApprovalDecision,
     replies: RECORDED,
     async handle({ http, runtime, caller, params, body }) {
@@ -51,6 +54,9 @@ export const approvalRoutes = [
       if (!callId || !Id.safeParse(runId).success) {
         throw new SuretyError("not_found", "There is no such approval. List the open ones for their ids.");
       }
+      const holder = holderOf(caller);
+      if (holder)
+        return http.json(receiptFor(caller, await decideAsUser(runtime, holder, params.approvalId, body)));
       const command = { ...body, callId, by: caller.userId };
       const { run } = await runtime.runs.change(runOf(caller, { runId }), (now) =>
         decideApproval(now, command, runtime.clock.now()),

@@ -1,8 +1,11 @@
 import { parseUserData, SuretyError } from "#base";
 import { ArtifactRef, MAX_ARTIFACT_BYTES, MediaType, UploadQuery } from "#contracts";
-import { artifactOf } from "#runtime";
+import { artifactOf, type Runtime } from "#runtime";
+import { holderOf } from "../chat/participant.ts";
+import { latestTurns } from "../chat/read.ts";
 import { tooLarge } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
+import { type Caller, isToken } from "../http/callers.ts";
 import { route, runOf } from "../http/route.ts";
 import { isUserFacing } from "../watch/user-facing.ts";
 import { currentView, rowOf } from "../watch/view.ts";
@@ -48,20 +51,27 @@ export const artifactRoutes = [
     method: "get",
     path: "/v1/artifacts/{sha256}",
     access: ["read"],
-    tokens: true,
+    tokens: ["run", "conversation"],
     replies: { 200: { description: "The content, as a download that no browser runs.", other: BYTES } },
     async handle({ http, runtime, caller, params: { sha256 } }) {
-      const { runId, workspaceId } = caller;
-      const visible =
-        !runId ||
-        isUserFacing(await currentView(runtime, await rowOf(runtime, runOf(caller, { runId }))), sha256);
-      const artifact = visible && (await runtime.store.artifacts.get(workspaceId, sha256));
+      const visible = !isToken(caller) || (await isDeliveredTo(runtime, caller, sha256));
+      const artifact = visible && (await runtime.store.artifacts.get(caller.workspaceId, sha256));
       if (!artifact)
         throw new SuretyError("unknown_artifact", `There is no artifact ${sha256} in this workspace.`);
       return http.body(artifact.content as Uint8Array<ArrayBuffer>, 200, inertHeaders(artifact.ref));
     },
   }),
 ];
+
+const TURNS_WITH_DOWNLOADS = 100;
+
+async function isDeliveredTo(runtime: Runtime, token: Caller, sha256: string): Promise<boolean> {
+  const holder = holderOf(token);
+  const rows = holder ? await latestTurns(runtime, holder, TURNS_WITH_DOWNLOADS) : [];
+  if (token.runId) rows.push(await rowOf(runtime, runOf(token, { runId: token.runId })));
+  for (const row of rows) if (isUserFacing(await currentView(runtime, row), sha256)) return true;
+  return false;
+}
 
 /** Types that no browser executes, as a page, a script or a style. */
 const INERT =

@@ -2,13 +2,21 @@ import { parseUserData, SuretyError } from "#base";
 import { EventsQuery, MAX_PAGE } from "#contracts";
 import { current } from "../current.ts";
 import { AnyEvent, EventPage } from "../documents/schemas.ts";
+import type { Caller } from "../http/callers.ts";
 import { pageOf, route, runOf } from "../http/route.ts";
-import { Follower } from "../watch/follow.ts";
-import { eventStream } from "../watch/sse.ts";
+import { Follower, type Message } from "../watch/follow.ts";
+import { dataLine, EVENT_STREAM, EVENT_STREAM_HEADERS, eventStream } from "../watch/sse.ts";
 import { messagesFor } from "../watch/user-facing.ts";
 import { rowOf } from "../watch/view.ts";
 
-const EVENT_STREAM = "text/event-stream";
+function encode(message: Message): string {
+  const id = "seq" in message ? `id: ${message.seq}\n` : "";
+  return `${id}event: ${message.type}\n${dataLine(message)}`;
+}
+
+async function* textsFor(caller: Caller, batches: AsyncIterable<Message[]>) {
+  for await (const batch of batches) yield messagesFor(caller, batch).map(encode).join("");
+}
 
 export const eventRoutes = [
   route({
@@ -17,7 +25,7 @@ export const eventRoutes = [
     method: "get",
     path: "/v1/runs/{runId}/events",
     access: ["read"],
-    tokens: true,
+    tokens: ["run", "conversation"],
     query: EventsQuery,
     replies: {
       200: {
@@ -51,8 +59,11 @@ export const eventRoutes = [
           );
         }
         if (after < row.seq || row.status !== "finished") {
-          const stream = eventStream(runtime, caller, watch, follower.batches(row, after));
-          return http.body(stream, 200, { "content-type": EVENT_STREAM, "x-accel-buffering": "no" });
+          const source = {
+            opening: "retry: 1000\n\n",
+            texts: textsFor(caller, follower.batches(row, after)),
+          };
+          return http.body(eventStream(runtime, caller, watch, source), 200, EVENT_STREAM_HEADERS);
         }
       } catch (error) {
         watch.close();

@@ -2,6 +2,8 @@ import type { Route } from "../http/route.ts";
 import { agentRoutes } from "./agents.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { artifactRoutes } from "./artifacts.ts";
+import { chatRoutes } from "./chat.ts";
+import { conversationRoutes } from "./conversations.ts";
 import { eventRoutes } from "./events.ts";
 import { memoryRoutes } from "./memories.ts";
 import { replayRoutes } from "./replay.ts";
@@ -11,6 +13,8 @@ import { tenantRoutes } from "./tenants.ts";
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...eventRoutes,
+  ...conversationRoutes,
+  ...chatRoutes,
   ...replayRoutes,
   ...approvalRoutes,
   ...artifactRoutes,

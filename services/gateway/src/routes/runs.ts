@@ -16,6 +16,8 @@ import {
   WaitQuery,
 } from "#contracts";
 import { type RunState, viewOf } from "#state";
+import { holderOf } from "../chat/participant.ts";
+import { requireText, submitAsUser } from "../chat/receive.ts";
 import { checkArtifacts } from "../commands/accept.ts";
 import { cancel, resolveEffect, sendMessage } from "../commands/operate.ts";
 import { inputTooLarge, readJson, submit } from "../commands/submit.ts";
@@ -36,12 +38,16 @@ export const runRoutes = [
     method: "post",
     path: "/v1/runs",
     access: ["submit"],
+    tokens: ["conversation"],
+    takesMessages: true,
     reads: RunInput,
     replies: {
       202: { description: "The run is committed.", json: Submitted },
       200: { description: "The same input had started this run already.", json: Submitted },
     },
-    async handle({ http, runtime, settings, caller: { workspaceId, userId } }) {
+    async handle({ http, runtime, settings, caller }) {
+      const { workspaceId, userId } = caller;
+      const holder = holderOf(caller);
       const data = readJson(await readBody(http.req.raw, MAX_INPUT_BYTES, inputTooLarge));
       const sender = {
         workspaceId,
@@ -49,7 +55,9 @@ export const runRoutes = [
         runId: runtime.newId(),
         traceparent: http.req.header("traceparent"),
       };
-      const { runId, outcome } = await submit(runtime, settings, sender, data);
+      const { runId, outcome } = await (holder
+        ? submitAsUser(runtime, settings, holder, data)
+        : submit(runtime, settings, sender, data));
       return http.json({ runId }, outcome === "accepted" ? 202 : 200, { location: `/v1/runs/${runId}` });
     },
   }),
@@ -76,10 +84,10 @@ export const runRoutes = [
     method: "get",
     path: "/v1/runs/{runId}",
     access: ["read"],
-    tokens: true,
+    tokens: ["run", "conversation"],
     query: WaitQuery,
     replies: {
-      200: { description: "The run. A browser token gets a UserView.", json: RunView.or(UserView) },
+      200: { description: "The run. A token gets a UserView.", json: RunView.or(UserView) },
     },
     async handle({ http, runtime, watches, caller, params, query: { wait } }) {
       const run = runOf(caller, params);
@@ -100,6 +108,7 @@ export const runRoutes = [
     method: "post",
     path: "/v1/runs/{runId}/cancel",
     access: ["submit"],
+    tokens: ["conversation"],
     body: CancelRequest,
     replies: RECORDED,
     async handle({ http, runtime, caller, params, body }) {
@@ -115,10 +124,13 @@ export const runRoutes = [
     method: "post",
     path: "/v1/runs/{runId}/messages",
     access: ["submit"],
+    tokens: ["conversation"],
+    takesMessages: true,
     body: MessageRequest,
     replies: RECORDED,
     async handle({ http, runtime, caller, params, body }) {
       const command = { message: blocksOf(body.message), callId: body.callId, by: caller.userId };
+      if (caller.conversation) requireText(command.message);
       await checkArtifacts(runtime, caller.workspaceId, artifactsOf(command.message));
       const { run } = await runtime.runs.change(runOf(caller, params), (now) => sendMessage(now, command));
       return http.json(receiptFor(caller, run));

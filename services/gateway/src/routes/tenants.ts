@@ -12,11 +12,9 @@ import {
   WorkspaceRequest,
 } from "#contracts";
 import type { Runtime } from "#runtime";
-import { type Caller, issue } from "../http/callers.ts";
+import { type Caller, issue, issueToken } from "../http/callers.ts";
 import { route, runOf } from "../http/route.ts";
 import { rowOf } from "../watch/view.ts";
-
-const DEFAULT_TOKEN_SECONDS = 3600;
 
 export const tenantRoutes = [
   route({
@@ -37,21 +35,14 @@ export const tenantRoutes = [
     access: ["read"],
     body: TokenRequest,
     replies: { 201: { description: "The token.", json: BrowserToken } },
-    async handle({ http, runtime, caller, params, body: { expiresInSeconds = DEFAULT_TOKEN_SECONDS } }) {
-      const { workspaceId, runId, userId } = await rowOf(runtime, runOf(caller, params));
-      const createdAt = runtime.clock.now();
-      const expiresAt = createdAt + expiresInSeconds * 1000;
-      const token = await issue(runtime.store.tenants, {
-        id: runtime.newId(),
-        name: "browser token",
-        scopes: [],
-        mintedBy: caller.operator ? undefined : caller.id,
-        workspaceId,
-        runId,
-        userId,
-        createdAt,
-        expiresAt,
-      });
+    async handle({ http, runtime, caller, params, body }) {
+      const { runId, userId } = await rowOf(runtime, runOf(caller, params));
+      const { token, expiresAt } = await issueToken(
+        runtime,
+        caller,
+        { runId, userId },
+        body.expiresInSeconds,
+      );
       return http.json({ token, runId, expiresAt }, 201);
     },
   }),
@@ -92,7 +83,7 @@ export const tenantRoutes = [
 
   route({
     name: "revokeKey",
-    summary: "Revoke a key, and the browser tokens that it minted",
+    summary: "Revoke a key, and the tokens that it minted",
     method: "delete",
     path: "/v1/keys/{keyId}",
     access: ["admin"],

@@ -1,51 +1,53 @@
 import type { Runtime } from "#runtime";
 import type { Caller } from "../http/callers.ts";
-import type { Message } from "./follow.ts";
-import { messagesFor } from "./user-facing.ts";
 import type { Watch } from "./watches.ts";
+
+export const EVENT_STREAM = "text/event-stream";
+export const EVENT_STREAM_HEADERS = { "content-type": EVENT_STREAM, "x-accel-buffering": "no" };
 
 /** Keeps proxies from closing a quiet stream, and lets a client tell one that has died. */
 const HEARTBEAT_MS = 15_000;
 const KEY_CHECK_MS = 5000;
 
 /** JSON has no line breaks, so a run's text can't end a message or start another. */
-function encode(message: Message): string {
-  const id = "seq" in message ? `id: ${message.seq}\n` : "";
-  return `${id}event: ${message.type}\ndata: ${JSON.stringify(message)}\n\n`;
-}
+export const dataLine = (data: unknown) => `data: ${JSON.stringify(data)}\n\n`;
 
-async function* chunks({ clock }: Runtime, caller: Caller, batches: AsyncIterable<Message[]>) {
-  yield "retry: 1000\n\n";
+export type Source = {
+  opening: string;
+  /** Gives an empty text when there is nothing to send, at least once a poll. */
+  texts: AsyncIterable<string>;
+  /** Comes last, also after a failure. */
+  closing?(): string;
+};
+
+async function* chunks({ clock, logger }: Runtime, caller: Caller, watch: Watch, source: Source) {
+  yield source.opening;
   let sentAt = clock.now();
   let checkedAt = sentAt;
-  for await (const batch of batches) {
-    if (clock.now() - checkedAt >= KEY_CHECK_MS) {
-      if (!(await caller.isStillValid())) return;
-      checkedAt = clock.now();
+  try {
+    for await (const text of source.texts) {
+      if (clock.now() - checkedAt >= KEY_CHECK_MS) {
+        if (!(await caller.isStillValid())) break;
+        checkedAt = clock.now();
+      }
+      if (!text && clock.now() - sentAt < HEARTBEAT_MS) continue;
+      sentAt = clock.now();
+      yield text || ":\n\n";
     }
-    const text = messagesFor(caller, batch).map(encode).join("");
-    if (!text && clock.now() - sentAt < HEARTBEAT_MS) continue;
-    sentAt = clock.now();
-    yield text || ":\n\n";
+  } catch (err) {
+    logger.warn({ err, ...watch.run }, "An event stream broke off");
   }
+  if (source.closing) yield source.closing();
 }
 
 /** The reader pulls, so nothing piles up for it. After a failure the stream just ends, and the client resumes. */
-export function eventStream(
-  runtime: Runtime,
-  caller: Caller,
-  watch: Watch,
-  batches: AsyncIterable<Message[]>,
-) {
-  const source = chunks(runtime, caller, batches);
+export function eventStream(runtime: Runtime, caller: Caller, watch: Watch, source: Source) {
+  const texts = chunks(runtime, caller, watch, source);
   let cancelled = false;
   return new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
-        const { value } = await source.next().catch((err: unknown) => {
-          runtime.logger.warn({ err, ...watch.run }, "An event stream broke off");
-          return { value: undefined };
-        });
+        const { value } = await texts.next();
         if (cancelled) return;
         if (value) return controller.enqueue(Buffer.from(value));
         watch.close();

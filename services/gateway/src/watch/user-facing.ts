@@ -10,10 +10,10 @@ import {
   type UserResult,
   type UserView,
 } from "#contracts";
-import type { Caller } from "../http/callers.ts";
+import { type Caller, isToken } from "../http/callers.ts";
 import type { Message } from "./follow.ts";
 
-/* All that a browser token sees. Each field is named, so that a new one stays hidden until it is added here. */
+/* All that a token sees of a run. Each field is named, so that a new one stays hidden until it is added here. */
 
 function userResult(result: RunResult): UserResult {
   const { outcome, assurance, stopReason, finalOutput, output, deliverables } = result;
@@ -21,7 +21,7 @@ function userResult(result: RunResult): UserResult {
 }
 
 export function viewFor(caller: Caller, view: RunView): RunView | UserView {
-  if (!caller.runId) return view;
+  if (!isToken(caller)) return view;
   const { runId, status, agent, result } = view;
   const waiting = view.waiting?.map((wait) =>
     wait.for === "input" ? wait : { for: wait.for, description: "" },
@@ -38,7 +38,7 @@ function userEvent(stored: StoredEvent): UserEvent[] {
 }
 
 export function messagesFor(caller: Caller, messages: Message[]): Message[] {
-  if (!caller.runId) return messages;
+  if (!isToken(caller)) return messages;
   return messages.flatMap((message): Message[] => {
     if ("seq" in message) return userEvent(message);
     return message.data.taskId === ROOT_TASK ? [message] : [];

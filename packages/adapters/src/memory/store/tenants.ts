@@ -34,7 +34,7 @@ export function memoryTenants(clock: Clock): Tenants {
     },
 
     async listKeys(workspaceId) {
-      return throughJson(keysOf(workspaceId).filter((key) => key.runId === undefined));
+      return throughJson(keysOf(workspaceId).filter((key) => !key.runId && !key.conversation));
     },
 
     async revokeKey(workspaceId, id) {

@@ -6,6 +6,7 @@ import { UnavailableError } from "#runtime";
 import { type Db, lockName, openDatabase } from "../database.ts";
 import { record } from "./001-record.ts";
 import { format } from "./002-format.ts";
+import { conversationTokens } from "./003-conversation-tokens.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -18,6 +19,7 @@ export type Migration = { name: string; usableFrom: number; statements: string }
 export const MIGRATIONS: readonly Migration[] = [
   { name: "record", usableFrom: 1, statements: record },
   { name: "format", usableFrom: 1, statements: format },
+  { name: "conversation tokens", usableFrom: 1, statements: conversationTokens },
 ];
 
 const TIMEOUT_MS = 3_600_000;

@@ -71,6 +71,7 @@ export type Tables = {
     sha256: string;
     scopes: Scope[];
     runId: string | null;
+    conversation: ColumnType<NonNullable<Key["conversation"]> | null, string | undefined, never>;
     expiresAt: number | null;
     mintedBy: string | null;
     revokedAt: Date | null;

@@ -36,6 +36,15 @@ export function describeTenants(open: OpenSubject) {
       expect([await tenants.listKeys("acme"), await tenants.listKeys("elsewhere")]).toEqual([[key], []]);
     });
 
+    it("keep what a conversation token fixes, and don't list it", async () => {
+      const { tenants } = (await open()).store;
+      const conversation = { id: "c", agentId: "support", context: { note: "\u0000" } };
+      const chat: Key = { ...key, conversation, expiresAt: token.expiresAt };
+      await tenants.createKey(chat, "chat-hash");
+      expect(await tenants.findKey("chat-hash")).toStrictEqual(chat);
+      expect(await tenants.listKeys("acme")).toEqual([]);
+    });
+
     it("revoke a key's tokens with it", async () => {
       const { tenants } = (await open()).store;
       await tenants.createKey(key, "key-hash");
