@@ -35,11 +35,12 @@ async function behindOne(limits) {
 }
 
 it("builds a request once, however long it waits for the model's limit", async () => {
-  const { world, first, counts, severalTries } = await behindOne({ concurrency: 1 });
+  const { world, first, counts } = await behindOne({ concurrency: 1 });
   const held = await world.submit();
   await first.reached;
   const waiting = await world.submit({ budget: { maxTokens: 50_000 } });
-  await severalTries();
+  await world.until(waiting, "permit.requested");
+  expect(await world.client.get(waiting)).toMatchObject({ status: "waiting", waiting: [{ for: "model" }] });
   first.release();
   const runs = await Promise.all([world.finish(held), world.finish(waiting)]);
 
@@ -59,13 +60,12 @@ it("builds a request once, while another task holds the budget and then moves on
 });
 
 it("builds a waiting request again when a message arrives for it", async () => {
-  const { world, server, first, severalTries } = await behindOne({ concurrency: 1 });
+  const { world, server, first } = await behindOne({ concurrency: 1 });
   const held = await world.submit();
   await first.reached;
   const waiting = await world.submit({ budget: { maxTokens: 50_000 } });
-  await severalTries();
+  await world.until(waiting, "permit.requested");
   await world.client.message(waiting, "In French, please.");
-  await severalTries();
   first.release();
   await Promise.all([world.finish(held), world.finish(waiting)]);
 

@@ -46,7 +46,7 @@ it("answers as its OpenAPI document says", async () => {
   );
 });
 
-it("serves an AsyncAPI document that its parser accepts, with the three subjects", async () => {
+it("serves an AsyncAPI document that its parser accepts, with the public subjects", async () => {
   const { document, diagnostics } = await new Parser().parse(
     await served(await gatewayOn(), "/v1/asyncapi.json"),
   );
@@ -59,6 +59,7 @@ it("serves an AsyncAPI document that its parser accepts, with the three subjects
       .map((channel) => channel.address()),
   ).toEqual([
     "surety.v1.input.{workspaceId}",
+    "surety.v1.signal.{workspaceId}",
     "surety.v1.rejected.{workspaceId}",
     "surety.v1.events.{workspaceId}.{runId}.{type}",
   ]);

@@ -43,6 +43,11 @@ export const asking = (callId: string, question: string) => [
   event("input.requested", { callId, question }),
 ];
 
+export const asleep = (callId: string) => [
+  called(callId, "sleep"),
+  event("wait.started", { callId, attempt: 1, until: Date.UTC(2100, 0) }),
+];
+
 export const leftUnknown = (callId: string) => [
   called(callId),
   event("tool.finished", { callId, taskId: ROOT_TASK, status: "unknown", observation: "It may have run." }),

@@ -3,7 +3,7 @@ import { freshStore } from "../../packages/adapters/src/postgres/postgres.fixtur
 import { artifactOf, SCOPES, sha256 } from "../../packages/runtime/src/index.ts";
 import { ROUTES } from "../../services/gateway/src/routes/index.ts";
 import { asked } from "../replay/request.fixture.ts";
-import { awaitingApproval, finished, leftUnknown } from "./events.fixture.ts";
+import { asleep, awaitingApproval, finished, leftUnknown } from "./events.fixture.ts";
 import {
   AGENT,
   gatewayOn,
@@ -28,6 +28,8 @@ const WALK = {
   readEvents: { by: ["read", "token"], stranger: 404 },
   getEvent: { by: ["read"], stranger: 404 },
   sendMessage: { by: ["submit"], json: { message: "Hi" }, stranger: 404 },
+  sendSignal: { by: ["submit"], json: { id: "s1", name: "paid" }, stranger: 404 },
+  wakeRun: { by: ["submit"], stranger: 404 },
   cancelRun: { by: ["submit"], stranger: 404 },
   resolveEffect: { by: ["approve"], json: { outcome: "done" }, stranger: 404 },
   forkRun: { by: ["submit+read"], json: { at: 1 }, stranger: 404 },
@@ -70,9 +72,13 @@ async function acmeOn(store?) {
   await client.artifacts.upload(file.content, file.ref);
   await client.submit({ runId, request: SECRET, conversationId: "c", attachments: [file.ref] });
   const memory = { id: "m1", workspaceId: "acme", userId: "ann", text: SECRET, runId, callId: "c0", at: 1 };
-  await gateway.append(`acme/${runId}`, [...awaitingApproval(runId, "c1"), ...leftUnknown("c2")], {
-    memories: [memory],
-  });
+  await gateway.append(
+    `acme/${runId}`,
+    [...awaitingApproval(runId, "c1"), ...leftUnknown("c2"), ...asleep("c3")],
+    {
+      memories: [memory],
+    },
+  );
   const { events, artifacts } = asked(SECRET);
   await gateway.append(`acme/${runId}`, events, { artifacts });
   const spare = await client.keys.create({ name: SECRET, scopes: ["read"] });

@@ -55,8 +55,8 @@ export function describeInexact(digits: string, path: readonly string[]): string
   return `${JSON.stringify(path.join(".").slice(0, 200))}: ${shown} can't be held exactly as a number`;
 }
 
-/** In inputs, plans, checks and policies, these fields hold what goes to a tool or is compared with its answer. */
-const TOOL_DATA = ["arguments", "params", "equals", "context"];
+/** In inputs, signals, plans, checks and policies, these fields go to a tool or are compared with its answer. */
+const TOOL_DATA = ["arguments", "params", "equals", "context", "payload"];
 
 /** For what people write. Elsewhere in it, as in a JSON Schema's `maximum`, rounding harms nothing. */
 export const refuseInexactToolData: OnInexact = (digits, path) => {

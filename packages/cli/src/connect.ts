@@ -6,6 +6,9 @@ import { dataDirOf, stackOr, stackOrDatabase } from "./local/find.ts";
 /** `isLive` is false when only the database is there, so that no run moves. */
 type Use<Result> = (client: Client, stack: { isLive: boolean }) => Promise<Result>;
 
+/** Somebody is watching a stack that a command starts for itself, and would rather hear of an outage than sit it out. */
+const AT_A_TERMINAL_MS = 60_000;
+
 /** Finds the gateway: the one that the environment names, else the local stack's, else one in this process. */
 export function withClient<Result>(flags: ProjectFlags, use: Use<Result>): Promise<Result> {
   return connect(flags, use, { loadsConfig: true });
@@ -50,7 +53,10 @@ export async function withLiveClient<Result>(flags: ProjectFlags, use: (client: 
 
   const reach = () =>
     stackOr(dataDirOf(flags), async () =>
-      (await import("./local/start.ts")).startLocalStack({ ...flags, port: 0 }, "surety run"),
+      (await import("./local/start.ts")).startLocalStack(
+        { ...flags, port: 0, retryForMs: AT_A_TERMINAL_MS },
+        "surety run",
+      ),
     );
   let stack = await reach();
   let reaching: Promise<unknown> | undefined;

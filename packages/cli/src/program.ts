@@ -89,6 +89,7 @@ function declareOperating(program: Command): void {
     .description("list runs, newest first")
     .addOption(new Option("--status <status>").choices(["queued", "running", "waiting", "finished"]))
     .addOption(new Option("--needs <what>", "only runs that need a person").choices(["answer", "resolution"]))
+    .option("--sleeping", "only runs that wait for a time or a signal")
     .option("--agent <id>")
     .option("--user <id>")
     .option("--conversation <id>")
@@ -125,6 +126,15 @@ function declareOperating(program: Command): void {
     .description("answer a run's question, or steer its next step")
     .option("--call <id>", "the question to answer (default: the oldest)")
     .action(async (runId, text, flags) => (await operate()).message(runId, text, flags));
+
+  withClientFlags(program.command("signal <run> <name> [payload]"))
+    .description("send a run a signal, with a payload in JSON")
+    .option("--id <id>", "makes sending it again harmless")
+    .action(async (runId, name, payload, flags) => (await operate()).signal(runId, name, payload, flags));
+
+  withClientFlags(program.command("wake <run>"))
+    .description("end a run's sleep, or its wait for its start, now")
+    .action(async (runId, flags) => (await operate()).wake(runId, flags));
 }
 
 function declareAgents(program: Command): void {

@@ -28,6 +28,7 @@ import type {
   RunPage,
   RunsQuery,
   RunView,
+  SignalRequest,
   Submitted,
   TokenRequest,
   Whoami,
@@ -65,6 +66,13 @@ export function createClient(options: ClientOptions) {
     /** Answers the run's question, or steers its next step. */
     message: (runId: string, message: Message, { callId }: { callId?: string } = {}) =>
       postOnce<RunView>(path`runs/${runId}/messages`, { message, callId }),
+
+    /** The run keeps it until it waits for it. Without an `id` it gets one here, so that sending it again is harmless. */
+    signal: (runId: string, signal: Omit<SignalRequest, "id"> & { id?: string }) =>
+      post<RunView>(path`runs/${runId}/signals`, { ...signal, id: signal.id ?? ulid() }),
+
+    /** Ends the run's sleep, or its wait for `startAt`, now. */
+    wake: (runId: string) => postOnce<RunView>(path`runs/${runId}/wake`, {}),
 
     /** The open approvals of a run and its children, or of the whole workspace. */
     async approvals(runId?: string): Promise<Approval[]> {

@@ -16,7 +16,7 @@ export type Connection = {
 export type Call = {
   method?: "GET" | "POST" | "DELETE";
   path: string;
-  query?: Record<string, string | number | undefined>;
+  query?: Record<string, string | number | boolean | undefined>;
   headers?: Record<string, string>;
   json?: unknown;
   body?: RequestInit["body"];

@@ -88,6 +88,8 @@ export const AgentDefinition = z.strictObject({
   askUser: z.boolean().optional(),
   /** A chat shows the arguments and results of all tools, or of these. Otherwise it shows only names. */
   showToolDetails: z.union([z.boolean(), z.array(z.string())]).optional(),
+  /** The model may sleep, and wait for signals. */
+  waits: z.boolean().optional(),
   /** The model may propose memories, and is shown those that fit the request. */
   memory: z.boolean().optional(),
   /** Several users' turns under one `conversationId` form one history. Otherwise each user has their own. */

@@ -5,6 +5,7 @@ import type { Envelope, EventData, ModelDelta, RunEvent } from "./events/index.t
 import { Message } from "./input.ts";
 import { AgentRef, Id, Label, Version } from "./names.ts";
 import { Approval, Outcome, RunResult, RunStatus, RunView } from "./result.ts";
+import { Sleep } from "./waits.ts";
 
 /* The queries and bodies of the gateway's routes. */
 
@@ -36,6 +37,7 @@ export const RunsQuery = z.strictObject({
   conversationId: Label.optional(),
   rootRunId: Id.optional(),
   needs: z.enum(["answer", "resolution"]).optional(),
+  sleeping: z.stringbool().optional().describe("Whether the run only waits for a time or a signal."),
   after: Id.optional(),
   limit,
 });
@@ -54,6 +56,7 @@ export const RunSummary = z.object({
   parentRunId: z.string().optional(),
   asks: z.int().describe("How many approvals and questions wait for a person."),
   unknownTools: z.array(z.string()).describe("Tools with an unknown effect that nobody has resolved."),
+  sleep: Sleep.optional().describe("Present while the run only waits for a time or a signal."),
   setAside: z.string().optional().describe("The error for which the run was set aside."),
   seq: z.int(),
   createdAt: z.number(),
@@ -234,6 +237,10 @@ export const AgentChangeList = z.strictObject({ changes: z.array(AgentChangeView
 export const Rejection = z.strictObject({
   workspaceId: z.string(),
   runId: z.string().optional().describe("Absent when the input gave none that could be read."),
+  of: z
+    .literal("signal")
+    .optional()
+    .describe("Present when it is a signal that is refused, and not the run."),
   code: z.string(),
   detail: z.string(),
   original: z.string().describe("The message as text."),

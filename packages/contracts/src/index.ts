@@ -23,3 +23,4 @@ export * from "./proof.ts";
 export * from "./result.ts";
 export * from "./runtime-tools.ts";
 export * from "./tool.ts";
+export * from "./waits.ts";

@@ -56,6 +56,7 @@ export const RunInput = z.strictObject({
     .optional(),
   attachments: z.array(ArtifactRef).max(100).optional(),
   source: Source.optional(),
+  startAt: Deadline.optional(),
   deadline: Deadline.optional(),
   budget: Budget.optional(),
   contract: SuccessContract.optional(),

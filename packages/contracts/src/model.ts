@@ -95,6 +95,9 @@ export type ModelPrices = { input: number; output: number; cachedInput?: number 
 /** They hold across all planners. */
 export type ModelLimits = { concurrency?: number; requestsPerMinute?: number; tokensPerMinute?: number };
 
+/** `forMs` is how long a provider that is unavailable or rate-limited is waited for. */
+export type ModelRetry = { forMs: number };
+
 /** `shutdownDate` is written YYYY-MM-DD. */
 type OfferedModel = { id: string; shutdownDate?: string };
 
@@ -114,6 +117,7 @@ export interface Model {
   readonly timeoutMs: number;
   readonly prices?: ModelPrices;
   readonly limits?: ModelLimits;
+  readonly retry?: ModelRetry;
   readonly encoding: Encoding;
   /** Throws a SuretyError with the remedy when a setting that requests need, such as the key, is missing. */
   checkSettings(): void;

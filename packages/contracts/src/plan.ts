@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Budget } from "./budget.ts";
 import { Clause, Globs, withUniqueIds } from "./contract.ts";
 import { Id } from "./names.ts";
+import { SignalArguments, SleepArguments } from "./waits.ts";
 
 export const MAX_TASKS = 2000;
 
@@ -18,6 +19,8 @@ export const Task = z.discriminatedUnion("kind", [
   z.strictObject({ ...common, kind: z.literal("agent"), goal: z.string().min(1), agentId: Id.optional() }),
   z.strictObject({ ...common, kind: z.literal("tool"), tool: z.string(), arguments: z.unknown().optional() }),
   z.strictObject({ ...common, kind: z.literal("approval"), question: z.string().min(1) }),
+  z.strictObject({ ...common, kind: z.literal("sleep"), ...SleepArguments.shape }),
+  z.strictObject({ ...common, kind: z.literal("signal"), ...SignalArguments.shape }),
 ]);
 export type Task = z.infer<typeof Task>;
 

@@ -46,6 +46,7 @@ export {
   FolderAccess,
   type FolderRules,
   type Identity,
+  type Pending,
   type Reconciliation,
   type RunScope,
   type Tool,
@@ -56,6 +57,7 @@ export {
   ToolResult,
   toolOutput,
   Verdict,
+  waitForSignal,
 } from "./index.ts";
 
 // Models
@@ -71,6 +73,7 @@ export {
   type ModelLimits,
   type ModelPrices,
   type ModelReply,
+  type ModelRetry,
   type Prompt,
   type PromptCall,
   type PromptMessage,
@@ -164,6 +167,9 @@ export {
   RunPage,
   RunSummary,
   RunsQuery,
+  SignalMessage,
+  SignalRequest,
+  Sleep,
   Submitted,
   TokenRequest,
   Transcript,

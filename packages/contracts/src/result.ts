@@ -86,8 +86,24 @@ export const RunStatus = z.enum(["queued", "running", "waiting", "finished"]);
 export type RunStatus = z.infer<typeof RunStatus>;
 
 export const Wait = z.strictObject({
-  for: z.enum(["approval", "input", "lock", "retry", "child", "worker", "operator"]),
+  for: z.enum([
+    "approval",
+    "input",
+    "lock",
+    "retry",
+    "child",
+    "worker",
+    "operator",
+    "start",
+    "sleep",
+    "signal",
+    "model",
+  ]),
   description: z.string(),
+  /** When a wait for `start`, `sleep` or `signal` ends at the latest, in epoch milliseconds. */
+  until: z.number().optional(),
+  /** The name of the signal. */
+  signal: z.string().optional(),
 });
 export type Wait = z.infer<typeof Wait>;
 

@@ -4,6 +4,7 @@ import type { RunScope } from "./application.ts";
 import type { ArtifactRef, Evidence } from "./artifact.ts";
 import type { Guard } from "./contract.ts";
 import { DEFAULT_POOL, Id, type JsonSchema, Version } from "./names.ts";
+import type { Pending } from "./waits.ts";
 
 /** What may follow an interrupted attempt: a read runs again, an idempotent one too, a write never blindly. */
 export const Effect = z.enum(["read", "idempotent", "write"]);
@@ -68,7 +69,7 @@ export function isToolOutput(result: unknown): result is ToolOutput {
 }
 
 export type Reconciliation =
-  { status: "done"; output?: unknown } | { status: "not_done" } | { status: "unknown" };
+  { status: "done"; output?: unknown } | { status: "not_done" } | { status: "unknown" } | Pending;
 
 type Awaitable<Value> = Value | Promise<Value>;
 
@@ -89,9 +90,13 @@ export type ToolDefinition<Args> = {
   approver?: "user";
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
+  /** How often a `read` or `idempotent` call that throws is tried in all. */
+  retry?: { attempts: number };
   run(args: Args, context: ToolContext): unknown;
   /** Asks the outside world whether an interrupted attempt took effect. */
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
+  /** Turns the payload of the signal that `run` waited for into the result. It may run twice, so it must not write. */
+  onSignal?(args: Args, payload: unknown): unknown;
   /** Looks, independently of `run`, whether the effect is really there. */
   verify?(args: Args, output: unknown, context: ToolContext): Awaitable<boolean>;
   /** Lets go of what the tool holds open, when its runner or executor stops. Another may use it afterwards. */
@@ -109,11 +114,13 @@ export interface Tool<Args = unknown> {
   readonly confined: boolean;
   readonly pool: string;
   readonly approver?: "user";
+  readonly retry?: { attempts: number };
   effect(args: Args): Effect;
   needsApproval(args: Args, run: RunScope): Awaitable<boolean>;
   timeoutMs(args: Args): number;
   run(args: Args, context: ToolContext): unknown;
   reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
+  onSignal?(args: Args, payload: unknown): unknown;
   verify?(args: Args, output: unknown, context: ToolContext): Awaitable<boolean>;
   close?(): Awaitable<unknown>;
 }
@@ -144,7 +151,9 @@ const Settings = z.strictObject({
     ])
     .optional(),
   pool: Id.optional(),
+  retry: z.strictObject({ attempts: z.int().min(1).max(100) }).optional(),
   run: Callback,
+  onSignal: Callback.optional(),
   reconcile: Callback.optional(),
   verify: Callback.optional(),
   close: Callback.optional(),
@@ -155,6 +164,12 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
   const owner = `tool "${definition.name}"`;
   parseUserData(Settings, settings, owner);
   const { effect = "write", approval = false, timeoutMs = DEFAULT_TOOL_TIMEOUT_MS, ...rest } = definition;
+  if (definition.retry && effect === "write") {
+    throw new SuretyError(
+      "invalid_config",
+      `A write is never retried, so ${owner} can't have retry. Remove it, or set effect to "read" or "idempotent".`,
+    );
+  }
   const inputSchema = definition.inputSchema ?? schemaForModel(input, owner);
   if (!takesAnObject(inputSchema)) {
     throw new SuretyError(

@@ -3,6 +3,7 @@ export * from "./config/load.ts";
 export * from "./database.ts";
 export * from "./folders.ts";
 export * from "./project.ts";
+export * from "./runner/runner.ts";
 export * from "./serve/serve.ts";
 export * from "./serve/settings.ts";
 export * from "./serve/strays.ts";

@@ -13,6 +13,7 @@ export {
   ToolConflictError,
   toolOutput,
   UnknownAgentError,
+  waitForSignal,
 } from "#contracts";
 export type * from "#contracts/public";
 export { DEFAULT_MODEL, type OpenAIOptions, openai } from "#models";

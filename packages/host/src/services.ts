@@ -28,7 +28,12 @@ export type Host = {
   environment: Pick<Environment, "store" | "bus" | "loader"> & Partial<Environment>;
 };
 
-export type WorkerSettings = { places: Places; slots?: number; pools?: readonly string[] };
+export type WorkerSettings = {
+  places: Places;
+  slots?: number;
+  pools?: readonly string[];
+  retryForMs?: number;
+};
 export type HttpSettings = Omit<GatewaySettings, "defaultAgent" | "repositories" | "workspaces">;
 
 /* Each service's code is imported when it starts, so that a process holds only its own. */
@@ -46,14 +51,14 @@ export async function hostGateway({ project, environment }: Host, settings: Http
 export async function hostWorker(
   name: Exclude<ServiceName, "gateway">,
   { project, environment }: Host,
-  { places, slots, pools }: WorkerSettings,
+  { places, slots, pools, retryForMs }: WorkerSettings,
 ): Promise<Subscription> {
   const runtime = createRuntime(environment);
   const { config, workspaces, repositories, file } = project;
   const { secrets, tools } = config;
   switch (name) {
     case "planner":
-      return (await import("#planner")).startPlanner(runtime, { slots, secrets });
+      return (await import("#planner")).startPlanner(runtime, { slots, secrets, retryForMs });
     case "scheduler":
       return (await import("#scheduler")).startScheduler(runtime, { slots, workspaces });
     case "finalizer":

@@ -33,6 +33,7 @@ export function openai(options: OpenAIOptions): Model {
     timeoutMs: settings.timeoutMs,
     prices: settings.prices,
     limits: settings.limits,
+    retry: settings.retry,
     encoding,
     checkSettings: () => checkKey(settings),
     send: sender(settings, encoding, endpoint),

@@ -59,6 +59,8 @@ const Options = z.strictObject({
     .strictObject({ concurrency: Count, requestsPerMinute: Count, tokensPerMinute: Count })
     .partial()
     .optional(),
+  /** How long an outage of the provider is waited out. By default an hour. */
+  retry: z.strictObject({ forMs: z.int().nonnegative() }).optional(),
   /** The longest that one request may take. */
   timeoutMs: Milliseconds.default(600_000),
   /** The longest silence in a reply. */

@@ -1,9 +1,10 @@
 import { brief } from "#base";
-import { type AgentRef, type Labels, type Outcome, type RunStatus, textOf } from "#contracts";
+import { type AgentRef, type Labels, type Outcome, type RunStatus, type Sleep, textOf } from "#contracts";
+import { permitsOf } from "./permits.ts";
 import type { RunState } from "./run.ts";
 import { rootRunIdOf } from "./tasks.ts";
 import { timersOf, workersOf } from "./timers.ts";
-import { statusOf } from "./view.ts";
+import { sleepOf, statusOf } from "./view.ts";
 import { awaitsApproval, dueWork } from "./work.ts";
 
 /** What queries across runs need to know of one. It is derived from the state, and stored with each append. */
@@ -25,6 +26,10 @@ export type Head = {
   ready?: Record<string, number>;
   /** The run's earliest timer, in epoch milliseconds. */
   wakeAt?: number;
+  /** Present while it only waits for a time or a signal. */
+  sleep?: Sleep;
+  /** Its places in models' queues, by permit. */
+  permits?: Record<string, "queued" | "held">;
   /** The processes that hold its attempts. */
   workers: string[];
   /** How many approvals and questions wait for a person. */
@@ -53,6 +58,8 @@ export function headOf(run: RunState): Head {
     busy: dueWork(run).length > 0,
     ready,
     wakeAt: timers.length > 0 ? Math.ceil(Math.min(...timers.map((timer) => timer.at))) : undefined,
+    sleep: sleepOf(run),
+    permits: permitsOf(run),
     workers: workersOf(run),
     asks: run.calls.filter((call) => awaitsApproval(call) || call.question !== undefined).length,
     unknownTools: [...new Set(run.unknown.map((effect) => effect.tool))],

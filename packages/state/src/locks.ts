@@ -5,7 +5,7 @@ import type { RunState } from "./run.ts";
 
 /*
  * A run takes its locks in one order (conversation, slot, folder), one of each, and keeps them to its
- * end, so no two runs can wait for each other. Queues are first come, first served, so none starves.
+ * end or its sleep, so no two runs can wait for each other. Queues are first come, first served, so none starves.
  */
 
 /** A user's own history is a scope of the lock, so users who happen to use one id don't wait for each other. */
@@ -22,7 +22,7 @@ export function slotLock(capacity: number): Lock {
 
 /** Covers all that the run may write: its contract's scope, or else its workflow's, or else the whole folder. */
 function folderLock({ contract, input }: RunState): Lock {
-  const writers = input.workflow?.filter((task) => task.kind !== "approval");
+  const writers = input.workflow?.filter((task) => task.kind === "agent" || task.kind === "tool");
   const ofWorkflow = writers?.every((task) => task.writeScope)
     ? writers.flatMap((task) => task.writeScope ?? [])
     : undefined;

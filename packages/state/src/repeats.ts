@@ -32,8 +32,8 @@ export function needsWarning({ count, warned }: Repeat): boolean {
   return count >= REPEATS.warnAt && !warned;
 }
 
-/** FNV-1a. A collision only makes two calls look alike. */
-function hashOf(text: string): number {
+/** FNV-1a, for where a collision does no harm. */
+export function hashOf(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++)
     hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);

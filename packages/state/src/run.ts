@@ -53,6 +53,12 @@ export type RunState = RunKey & {
   calls: Call[];
   counts: { calls: number; requests: number; children: number };
   locks: (Lock & { held: boolean })[];
+  /** The run's `startAt`, until that has come. */
+  startsAt?: number;
+  /** From when it went to sleep until it holds these locks again. */
+  suspended?: { locks: Lock[] };
+  /** Signals that no call has taken yet, oldest first. A payload stays in the event `seq`. */
+  signals?: KeptSignal[];
   baseline?: { findings: Finding[]; recorded: boolean };
   /** What a live fork's new checkout is to hold. No work goes on before the baseline has brought it back. */
   restore?: { baseCommit: string; patch?: EventData<"run.forked">["patch"] };
@@ -83,6 +89,8 @@ export type TaskQueues = {
   doomed: string[];
 };
 
+export type KeptSignal = { name: string; seq: number };
+
 export type Stop = { reason: StopReason; detail: string };
 
 export type UnknownEffect = {
@@ -91,6 +99,8 @@ export type UnknownEffect = {
   tool: string;
   idempotencyKey?: string;
   runs: number;
+  /** The signal that would still settle it. */
+  signal?: string;
 };
 
 export type TaskStatus = "queued" | "running" | EventData<"task.finished">["status"];
@@ -109,8 +119,12 @@ export type TaskState = {
   /** The manifest of the last step's request. */
   manifest?: ContextManifest;
   request?: OpenRequest;
-  /** The last request's error, and how many failed in a row. */
-  failure?: { error: ModelError; count: number; final: boolean };
+  /** Its place in a model's queue, until the request is made. */
+  permit?: Omit<EventData<"permit.requested">, "taskId"> & { held: boolean };
+  /** The last request's error, how many failed in a row, and how many of those in an outage. */
+  failure?: { error: ModelError; count: number; final: boolean; inOutage?: number };
+  /** Since when it has waited for its provider. */
+  outageSince?: number;
   retryAt?: number;
   onFallback?: boolean;
   /** Where the provider refused a request as too long: the estimate to stay below from then on. */
@@ -141,6 +155,8 @@ export type TaskState = {
 export type OpenRequest = Pick<EventData<"model.requested">, "request" | "worker" | "reserved"> & {
   purpose: RequestPurpose;
   expiresAt: number;
+  /** The id of the permit that it queued for. */
+  permit?: string;
 };
 
 /** What a call found out for the runtime. */
@@ -163,6 +179,7 @@ export type Call = EventData<"tool.requested"> & {
     runId?: string;
     slice?: Budget;
     stopping?: boolean;
+    suspended?: boolean;
   };
   /** It wrote the current plan, and its result is that plan's outcome. */
   wrotePlan?: boolean;
@@ -181,11 +198,17 @@ export type Call = EventData<"tool.requested"> & {
     arguments: unknown;
     landsBy: number;
   };
+  /** That attempt left the result to a signal, or to a time. */
+  wait?: Pick<EventData<"wait.started">, "signal" | "until">;
+  /** The signal of a wait that has expired. It still counts if it comes. */
+  lateSignal?: string;
+  /** How many of its runs threw, and were followed by another. */
+  retries?: number;
   /** That attempt gave no result. */
   lost?: Pick<EventData<"attempt.expired">, "reason" | "detail"> & { failedReconciles: number };
   /** How many of its attempts ended because their worker fell silent, and when the last one did. */
   crashes?: { count: number; at: number };
-  /** Reconciling has proved that it took no effect. */
+  /** It took no effect: reconciling has proved that, or the tool threw. */
   notDone?: boolean;
   retryAt?: number;
 };

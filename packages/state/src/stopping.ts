@@ -56,8 +56,8 @@ export function stopForBudget(run: RunState, task: TaskState, limit: Limit): New
 }
 
 /** An attempt may have changed the outside world, and nobody knows yet. */
-export function isInDoubt({ lost, intent, notDone }: Call): boolean {
-  return lost !== undefined && intent?.effect !== "read" && !intent?.confined && !notDone;
+export function isInDoubt({ lost, wait, intent, notDone }: Call): boolean {
+  return (lost ?? wait) !== undefined && intent?.effect !== "read" && !intent?.confined && !notDone;
 }
 
 /** A call that has been through two crashes runs alone, so nothing else can explain a third. */

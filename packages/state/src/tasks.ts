@@ -125,6 +125,11 @@ export function withCall(run: RunState, callId: string, change: Partial<Call>): 
   return { ...run, calls: run.calls.map((call) => (call === before ? { ...call, ...change } : call)) };
 }
 
+export function withChild(run: RunState, callId: string, change: Partial<Call["child"]>): RunState {
+  const { child } = callOf(run, callId);
+  return withCall(run, callId, { child: child && { ...child, ...change } });
+}
+
 /** The id of the run's next call, or of one that comes `skip` calls after it. */
 export function nextCallId(run: RunState, skip = 0): string {
   return `c${run.counts.calls + skip + 1}`;

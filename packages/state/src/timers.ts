@@ -1,17 +1,19 @@
+import { hashOf } from "./repeats.ts";
 import type { Call, OpenRequest, RunState, TaskState } from "./run.ts";
 import { isHard } from "./stopping.ts";
 import { activeTasks } from "./tasks.ts";
+import { endOfWait } from "./waits.ts";
 import { awaitsApproval } from "./work.ts";
 
 /** A healthy worker ends its own attempt at the timeout. It gets this long to say so. */
 export const EXPIRY_MARGIN_MS = 5_000;
 
 export type Timer = { at: number } & (
-  | { kind: "deadline" | "grace" }
+  | { kind: "deadline" | "grace" | "start" }
   | { kind: "request"; task: TaskState; request: OpenRequest }
   | { kind: "request_retry"; task: TaskState }
   | { kind: "attempt"; call: Call; running: NonNullable<Call["running"]> }
-  | { kind: "call_retry" | "approval"; call: Call }
+  | { kind: "call_retry" | "approval" | "wait"; call: Call }
 );
 
 /** Every moment at which the run changes if nothing else happens first. They are state, so they survive any crash. */
@@ -22,6 +24,7 @@ export function timersOf(run: RunState): Timer[] {
   if (deadline !== undefined && !isHard(run.stopping?.reason))
     timers.push({ kind: "deadline", at: deadline });
   if (run.stopping?.graceEndsAt) timers.push({ kind: "grace", at: run.stopping.graceEndsAt });
+  if (run.startsAt && !run.stopping) timers.push({ kind: "start", at: run.startsAt });
   for (const task of activeTasks(run)) {
     const { request, retryAt } = task;
     if (request) timers.push({ kind: "request", task, request, at: request.expiresAt + EXPIRY_MARGIN_MS });
@@ -33,6 +36,8 @@ export function timersOf(run: RunState): Timer[] {
     if (retryAt) timers.push({ kind: "call_retry", call, at: retryAt });
     if (approval?.expiresAt && awaitsApproval(call))
       timers.push({ kind: "approval", call, at: approval.expiresAt });
+    const waitEndsAt = endOfWait(run, call);
+    if (waitEndsAt) timers.push({ kind: "wait", call, at: waitEndsAt });
   }
   return timers;
 }
@@ -47,4 +52,9 @@ export function workersOf(run: RunState): string[] {
 /** Doubles from `firstMs` with each failure, up to half a minute. */
 export function backoffMs(failures: number, firstMs = 500): number {
   return Math.min(30_000, firstMs * 2 ** Math.max(0, failures - 1));
+}
+
+/** Between half of `ms` and all of it, so that those who failed together don't return together. */
+export function withJitter(ms: number, seed: string): number {
+  return Math.round(ms * (1 - ((hashOf(seed) >>> 0) % 1_000) / 2_000));
 }

@@ -1,11 +1,12 @@
 import { brief } from "#base";
-import type { Approval, RunStatus, RunView, Wait } from "#contracts";
+import type { Approval, RunStatus, RunView, Sleep, Wait } from "#contracts";
 import { attributionOf } from "./attribution.ts";
-import type { Call, RunState } from "./run.ts";
+import type { Call, RunState, TaskState } from "./run.ts";
 import { stopOfCall } from "./stopping.ts";
 import { activeTasks, rootOf } from "./tasks.ts";
 import { workersOf } from "./timers.ts";
-import { awaitsApproval, dueWork } from "./work.ts";
+import { isoTime } from "./waits.ts";
+import { awaitsApproval, dueWork, isSleeping } from "./work.ts";
 
 export function approvalIdOf(runId: string, callId: string): string {
   return `${runId}.${callId}`;
@@ -38,24 +39,62 @@ function waitOf(call: Call): Wait[] {
     return [{ for: "approval", description: `${call.tool} needs approval ${call.approval?.approvalId}.` }];
   }
   if (call.question !== undefined) return [{ for: "input", description: brief(call.question, 500) }];
-  if (call.child?.runId) return [{ for: "child", description: `Run ${call.child.runId} is at work.` }];
+  if (call.child?.runId) {
+    const { runId, suspended } = call.child;
+    return [{ for: "child", description: `Run ${runId} is ${suspended ? "asleep" : "at work"}.` }];
+  }
+  if (call.wait) return [describeWait(call.wait)];
+  const cause = call.lost?.reason === "failed" ? "failed" : "was interrupted";
   return call.retryAt
-    ? [{ for: "retry", description: `${call.tool} was interrupted, and is taken up again soon.` }]
+    ? [{ for: "retry", description: `${call.tool} ${cause}, and is taken up again soon.` }]
     : [];
+}
+
+export function describeWait({ signal, until }: NonNullable<Call["wait"]>): Wait {
+  const end = until === undefined ? "" : ` until ${isoTime(until)}`;
+  return signal === undefined
+    ? { for: "sleep", description: `It sleeps${end}.`, until }
+    : {
+        for: "signal",
+        description: `It waits for the signal ${JSON.stringify(signal)}${end}.`,
+        until,
+        signal,
+      };
+}
+
+function waitForModel({ permit, retryAt, failure, outageSince }: TaskState): Wait[] {
+  const cause = failure ? ` ${failure.error.message}` : "";
+  if (permit?.reason === "limits" && !permit.held)
+    return [{ for: "model", description: `It is in the queue for ${permit.model}, which is at its limits.` }];
+  if (outageSince && (retryAt ?? permit?.held === false)) {
+    const description = `The model's provider has turned requests away since ${isoTime(outageSince)}.${cause}`;
+    return [{ for: "retry", description }];
+  }
+  return retryAt ? [{ for: "retry", description: `The model request failed:${cause}` }] : [];
 }
 
 export function waitsOf(run: RunState): Wait[] {
   if (run.result) return [];
+  const until = run.startsAt;
   return [
+    ...(until ? [{ for: "start", description: `It starts at ${isoTime(until)}.`, until } as const] : []),
     ...run.calls.flatMap(waitOf),
-    ...activeTasks(run).flatMap(({ retryAt, failure }): Wait[] =>
-      retryAt ? [{ for: "retry", description: `The model request failed: ${failure?.error.message}` }] : [],
-    ),
+    ...activeTasks(run).flatMap(waitForModel),
     ...run.locks.flatMap(({ id, held }): Wait[] =>
       held ? [] : [{ for: "lock", description: QUEUES[id] ?? id }],
     ),
     ...run.deferred.map(({ reason }): Wait => ({ for: "worker", description: reason })),
   ];
+}
+
+export function sleepOf(run: RunState): Sleep | undefined {
+  if (!isSleeping(run)) return undefined;
+  const ends = [run.startsAt, ...run.calls.map(({ wait }) => wait?.until)].filter((at) => at !== undefined);
+  const signals = [...new Set(run.calls.flatMap(({ wait }) => wait?.signal ?? []))];
+  return {
+    ...(ends.length > 0 && { until: Math.min(...ends) }),
+    ...(signals.length > 0 && { signals }),
+  };
 }
 
 export function statusOf(run: RunState): RunStatus {

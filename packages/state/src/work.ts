@@ -5,6 +5,7 @@ import { awaitsLock, nextDoomed, nextReady } from "./ready.ts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { isInDoubt, owesLastRound, stopOf, stopOfCall } from "./stopping.ts";
 import { activeTasks, atWork, isLoop, isOwnWork, planIsSettled, rootOf } from "./tasks.ts";
+import { locksInSleep, signalFor } from "./waits.ts";
 
 /** Every kind of work, and the service whose it is. */
 const OWNERS = {
@@ -16,6 +17,8 @@ const OWNERS = {
   lock: "scheduler",
   child: "scheduler",
   close: "scheduler",
+  suspend: "scheduler",
+  resume: "scheduler",
   call: "executor",
   baseline: "finalizer",
   validate: "finalizer",
@@ -47,8 +50,40 @@ const known = new WeakMap<RunState, Work[]>();
  */
 export function dueWork(run: RunState): Work[] {
   let due = known.get(run);
-  if (!due) known.set(run, (due = run.result ? [] : whileForkPrepares(run, findWork(run))));
+  if (!due) known.set(run, (due = run.result ? [] : whileForkPrepares(run, aroundSleep(run, findWork(run)))));
   return due;
+}
+
+/** It has nothing to do until a time or a signal comes, to itself or to a child. */
+export function isSleeping(run: RunState): boolean {
+  if (run.stopping || run.result) return false;
+  if (run.startsAt !== undefined) return true;
+  const isAwake = (call: Call) =>
+    call.running ||
+    call.retryAt ||
+    call.question !== undefined ||
+    awaitsApproval(call) ||
+    (call.child && !call.child.suspended);
+  return (
+    run.calls.some(({ wait, child }) => wait ?? child?.suspended) &&
+    !run.calls.some(isAwake) &&
+    !activeTasks(run).some(({ request, retryAt, permit }) => request ?? retryAt ?? permit) &&
+    findWork(run).length === 0
+  );
+}
+
+/** A run that goes to sleep gives up its locks and tells its parent. Once awake, it first takes them again. */
+function aroundSleep(run: RunState, due: Work[]): Work[] {
+  const { suspended, stopping, locks, input } = run;
+  if (stopping) return due;
+  if (run.startsAt !== undefined) return [];
+  if (!suspended) {
+    const holdsOthersUp = isSleeping(run) && (input.parent || locksInSleep(run).released.length > 0);
+    return holdsOthersUp ? [work("suspend")] : due;
+  }
+  if (awaitsLock(run)) return due.filter(({ kind }) => kind === "lock");
+  const hasBegunToResume = suspended.locks.some(({ id }) => locks.some((lock) => lock.id === id));
+  return hasBegunToResume || !isSleeping(run) ? [work("resume")] : [];
 }
 
 function findWork(run: RunState): Work[] {
@@ -72,8 +107,13 @@ function goesOn(run: RunState): boolean {
 }
 
 function isOpening(run: RunState): boolean {
-  const { request, retryAt } = rootOf(run);
-  return run.plan.version === 0 && !run.stopping && !awaitsLock(run) && !run.calls[0] && !request && !retryAt;
+  const root = rootOf(run);
+  const isIdle = !awaitsLock(run) && !run.calls[0] && !root.request && !awaitsModel(root);
+  return run.plan.version === 0 && !run.stopping && isIdle;
+}
+
+function awaitsModel({ retryAt, permit }: TaskState): boolean {
+  return retryAt !== undefined || permit?.held === false;
 }
 
 function baselineIsDue(run: RunState): boolean {
@@ -101,7 +141,7 @@ function forTask(run: RunState, task: TaskState): Work | undefined {
     if (!isRoot) return work("settle", task.id);
     return owesLastRound(run) ? validation(run, task) : undefined;
   }
-  if (task.retryAt) return undefined;
+  if (awaitsModel(task)) return undefined;
   if (task.round?.judging) return work("judge", task.id);
   if (task.candidate !== undefined && !task.conclusion) return validation(run, task);
   return isRoot && run.input.workflow && !planIsSettled(run) ? undefined : work("step", task.id);
@@ -122,6 +162,7 @@ function forCall(run: RunState, call: Call): Work | undefined {
   if (call.running) return undefined;
   if (child?.runId) return stopped && !child.stopping ? work("child", callId) : undefined;
   if (stopped && (!isInDoubt(call) || run.stopping?.graceOver)) return work("close", callId);
+  if (call.wait && !signalFor(run, call)) return undefined;
   if (call.retryAt || call.question !== undefined || awaitsApproval(call)) return undefined;
   if (call.awaitsBaseline && !run.baseline?.recorded) return undefined;
   if (child) return work("child", callId);

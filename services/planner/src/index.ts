@@ -9,7 +9,7 @@ import { open } from "./opening/open.ts";
 import { answer } from "./runner/answer.ts";
 import { step } from "./runner/step.ts";
 
-export type PlannerOptions = { slots?: number; secrets?: Record<string, Secret> };
+export type PlannerOptions = { slots?: number; secrets?: Record<string, Secret>; retryForMs?: number };
 
 /** The only service that calls models. A slot is held for as long as a request takes. */
 export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Promise<Subscription> {
@@ -18,7 +18,14 @@ export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Pr
   async function decide(run: RunState, taskId: string, how: (job: Job) => Decision | Promise<Decision>) {
     const task = taskOf(run, taskId);
     try {
-      return await how({ runtime, secrets, run, task, agent: await runtime.agentOf(run) });
+      return await how({
+        runtime,
+        secrets,
+        run,
+        task,
+        retryForMs: options.retryForMs,
+        agent: await runtime.agentOf(run),
+      });
     } catch (error) {
       if (!(error instanceof SetupError)) throw error;
       const detail = brief(secrets.mask(error.message), 1_000);

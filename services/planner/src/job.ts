@@ -4,7 +4,15 @@ import type { Runtime, Secrets } from "#runtime";
 import { type RunState, runScopeOf, type TaskState } from "#state";
 
 /** One task of one run, with all that the planner can draw on for it. */
-export type Job = { runtime: Runtime; secrets: Secrets; run: RunState; agent: Agent; task: TaskState };
+export type Job = {
+  runtime: Runtime;
+  secrets: Secrets;
+  run: RunState;
+  agent: Agent;
+  task: TaskState;
+  /** How long an outage is waited out for a model that doesn't say. */
+  retryForMs?: number;
+};
 
 export function hookContext({ run, agent, task }: Job): MiddlewareContext {
   return { ...runScopeOf(run), agentId: agent.id, taskId: task.id };

@@ -2,6 +2,7 @@ import type { Workspace } from "#contracts";
 import { type Runtime, type Subscription, startActor } from "#runtime";
 import type { WorkOf } from "#state";
 import { decideChild } from "./children.ts";
+import { resume, suspend } from "./sleep.ts";
 import { startSweep } from "./sweep.ts";
 import { closeCall, grantLock, schedule } from "./tasks.ts";
 
@@ -21,6 +22,8 @@ export async function startScheduler(
       lock: (run, lockId) => grantLock(runtime.store.log, run, lockId),
       child: (run, callId) => decideChild(runtime, run, callId),
       close: closeCall,
+      suspend: (run) => suspend(runtime, run),
+      resume: (run) => resume(runtime, run),
     },
   });
   const sweep = startSweep(runtime);

@@ -1,6 +1,7 @@
 import { event, type NewEvent, type RunKey } from "#contracts";
 import {
   handleFailure,
+  handOver,
   keyOf,
   type Runtime,
   repeat,
@@ -11,8 +12,10 @@ import {
 import { dueWork, type RunState } from "#state";
 import { type Health, tick } from "./timers.ts";
 
-const SWEEP_MS = 250;
+/** The most that a timer is late, apart from the time to record it. */
+const SWEEP_MS = 150;
 const LEASE_CHECK_MS = 1_000;
+const QUEUE_CHECK_MS = 1_000;
 const SILENT_AFTER_MS = 5_000;
 const BATCH = 200;
 
@@ -25,6 +28,7 @@ export function startSweep(runtime: Runtime): Subscription {
   const { store, bus, clock, runs, logger, workerId } = runtime;
   /** Undefined until this process has been in touch for long enough to judge others. */
   let alive: Worker[] | undefined;
+  let isStopping = false;
 
   async function visit(key: RunKey, healthOf: (worker: string) => Health): Promise<void> {
     try {
@@ -43,10 +47,15 @@ export function startSweep(runtime: Runtime): Subscription {
   }
 
   async function sweepOverdue(): Promise<void> {
+    for (let isFull = true; isFull && !isStopping; ) isFull = (await sweepBatch()) === BATCH;
+  }
+
+  async function sweepBatch(): Promise<number> {
     const overdue = await store.log.claimOverdue(clock.now(), BATCH);
-    if (overdue.length === 0) return;
+    if (overdue.length === 0) return 0;
     const steady = steadyOf(await store.workers.alive(SILENT_AFTER_MS));
     await Promise.all(overdue.map((key) => visit(key, (id) => (steady.has(id) ? "steady" : "unsteady"))));
+    return overdue.length;
   }
 
   /** After an outage of Postgres everyone looks silent, so a scheduler waits until its own heartbeat is steady. */
@@ -69,13 +78,20 @@ export function startSweep(runtime: Runtime): Subscription {
     );
   }
 
+  /** A request that ends hands its place on. This is for the turns that time brings, and those lost in a crash. */
+  async function sweepModelQueues(): Promise<void> {
+    await handOver(runtime, await store.permits.sweep());
+  }
+
   const warn = (err: unknown) => logger.warn({ err }, "a sweep failed, and will be repeated");
   const loops = [
     repeat(clock, SWEEP_MS, () => sweepOverdue().catch(warn)),
     repeat(clock, LEASE_CHECK_MS, () => sweepLeases().catch(warn)),
+    repeat(clock, QUEUE_CHECK_MS, () => sweepModelQueues().catch(warn)),
   ];
   return {
     async stop() {
+      isStopping = true;
       await Promise.all(loops.map((loop) => loop.stop()));
     },
   };

@@ -3,8 +3,12 @@ import { MAX_BLOCKED_MS } from "#runtime";
 import {
   type Call,
   failRequest,
+  finishCall,
+  isHard,
+  isInDoubt,
   type OpenRequest,
   type RunState,
+  resultOfWait,
   type TaskState,
   type Timer,
   timersOf,
@@ -23,7 +27,8 @@ export function tick(run: RunState, now: number, healthOf: (worker: string) => H
       if (timer.kind === "request" && ending) return [expireRequest(timer.task, timer.request, ending, now)];
       if (timer.kind === "attempt" && ending)
         return [expireAttempt(timer.call, timer.running.attempt, ending)];
-      if (timer.kind !== "request" && timer.kind !== "attempt" && timer.at <= now) return [fire(timer)];
+      if (timer.kind !== "request" && timer.kind !== "attempt" && timer.at <= now)
+        return [fire(run, timer, now)];
     }
     return [];
   });
@@ -61,12 +66,15 @@ function expireAttempt({ callId }: Call, attempt: number, reason: Ending): NewEv
   return event("attempt.expired", { callId, attempt, reason, detail: EXPLANATIONS[reason] });
 }
 
-function fire(timer: Exclude<Timer, Held>): NewEvent {
+function fire(run: RunState, timer: Exclude<Timer, Held>, now: number): NewEvent {
   switch (timer.kind) {
     case "deadline":
       return event("run.stopping", { reason: "deadline", detail: "The run's deadline has passed." });
     case "grace":
-      return event("timer.fired", { timer: "grace" });
+    case "start":
+      return event("timer.fired", { timer: timer.kind });
+    case "wait":
+      return endWait(run, timer.call, now);
     case "request_retry":
       return event("timer.fired", { timer: "request", taskId: timer.task.id });
     case "call_retry":
@@ -74,4 +82,11 @@ function fire(timer: Exclude<Timer, Held>): NewEvent {
     case "approval":
       return event("approval.decided", { callId: timer.call.callId, decision: "expired", by: "timeout" });
   }
+}
+
+/** Outside work that has not reported back is an interrupted side effect like any other. */
+function endWait(run: RunState, call: Call, now: number): NewEvent {
+  if (!isInDoubt(call)) return finishCall(call, resultOfWait(call, now));
+  const reason = isHard(run.stopping?.reason) ? "aborted" : "timeout";
+  return event("wait.expired", { callId: call.callId, reason });
 }

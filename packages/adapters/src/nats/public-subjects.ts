@@ -3,8 +3,8 @@ import { messageOf } from "#base";
 import { type PublicSubjects, UnavailableError } from "#runtime";
 import type { Link } from "./link.ts";
 import { inWaves, type Outgoing, publishStored } from "./publish.ts";
-import { ensureStream, INPUT_QUEUE, STREAMS } from "./streams.ts";
-import { PREFIX, subjectOf } from "./subjects.ts";
+import { ensureStream, INPUT_QUEUE, type Queue, SIGNAL_QUEUE, STREAMS } from "./streams.ts";
+import { subjectOf } from "./subjects.ts";
 import { feedTrimmer } from "./trim.ts";
 
 const REDELIVER = `-NAK ${JSON.stringify({ delay: nanos(1000) })}`;
@@ -30,11 +30,12 @@ export function publicSubjects(link: Link): PublicSubjects {
     }
   }
 
-  return {
-    takeInputs(slots, handle) {
-      return link.pull(INPUT_QUEUE, slots, async (message) => {
+  const taking =
+    (queue: Queue): PublicSubjects["takeInputs"] =>
+    (slots, handle) =>
+      link.pull(queue, slots, async (message) => {
         const input = {
-          workspaceId: message.subject.slice(PREFIX.input.length),
+          workspaceId: message.subject.slice(queue.subject.indexOf("*")),
           body: message.data,
           deliveries: deliveriesOf(message),
           traceparent: message.headers?.get("traceparent") || undefined,
@@ -43,11 +44,14 @@ export function publicSubjects(link: Link): PublicSubjects {
           await handle(input);
           message.respond("+ACK");
         } catch (error) {
-          logger?.warn(`An input on ${message.subject} will be taken again: ${messageOf(error)}`);
+          logger?.warn(`A message on ${message.subject} will be taken again: ${messageOf(error)}`);
           message.respond(REDELIVER);
         }
       });
-    },
+
+  return {
+    takeInputs: taking(INPUT_QUEUE),
+    takeSignals: taking(SIGNAL_QUEUE),
 
     publishRejection(workspaceId, json) {
       return store([{ subject: subjectOf.rejected(workspaceId), body: json }], "application/json");

@@ -16,6 +16,14 @@ const WEEK_MS = 7 * 24 * 60 * MINUTE_MS;
 
 type Stream = Partial<StreamConfig> & { name: string };
 
+/** What others publish has no other copy, so none of it expires, and a full stream refuses the publisher. */
+const FROM_OUTSIDE = {
+  retention: RetentionPolicy.Workqueue,
+  discard: DiscardPolicy.New,
+  // The shortest that NATS allows. It would drop a message whose Nats-Msg-Id another workspace has used.
+  duplicate_window: nanos(100),
+};
+
 export const STREAMS = {
   /** Kept in memory and for a short time, since the sweep posts again whatever is still due. */
   mailboxes: {
@@ -26,15 +34,12 @@ export const STREAMS = {
     max_bytes: 128 * MB,
     max_age: nanos(10 * MINUTE_MS),
   },
-  /** An input has no other copy, so none expires, and a full stream refuses the publisher. */
-  inputs: {
-    name: "SURETY_INPUTS",
-    subjects: [`${PREFIX.input}*`],
-    retention: RetentionPolicy.Workqueue,
-    max_bytes: 256 * MB,
-    discard: DiscardPolicy.New,
-    // The shortest that NATS allows. It would drop an input whose Nats-Msg-Id another workspace has used.
-    duplicate_window: nanos(100),
+  inputs: { ...FROM_OUTSIDE, name: "SURETY_INPUTS", subjects: [`${PREFIX.input}*`], max_bytes: 256 * MB },
+  signals: {
+    ...FROM_OUTSIDE,
+    name: "SURETY_SIGNALS",
+    subjects: [`${PREFIX.runSignal}*`],
+    max_bytes: 64 * MB,
   },
   rejected: {
     name: "SURETY_REJECTED",
@@ -67,6 +72,12 @@ export const INPUT_QUEUE: Queue = {
   name: "gateway",
   subject: `${PREFIX.input}*`,
   ackWaitMs: 5000,
+};
+
+export const SIGNAL_QUEUE: Queue = {
+  ...INPUT_QUEUE,
+  stream: STREAMS.signals,
+  subject: `${PREFIX.runSignal}*`,
 };
 
 function isNotFound(error: unknown): boolean {

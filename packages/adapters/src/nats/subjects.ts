@@ -12,6 +12,7 @@ const tokens = (dotted: string) =>
 /** What other programs may use lies under `surety.v1`, so one permission keeps them from the rest. */
 export const PREFIX = {
   input: "surety.v1.input.",
+  runSignal: "surety.v1.signal.",
   rejected: "surety.v1.rejected.",
   events: "surety.v1.events.",
   mailbox: "surety.internal.mailbox.",

@@ -17,6 +17,8 @@ const ROW = `
     updated_at as "updatedAt", head, set_aside as "setAside"
   from runs where workspace_id = $1 and run_id = $2`;
 
+const SLEEPS = sql<boolean>`(not finished and head -> 'sleep' is not null)`;
+
 type Stored = Omit<RunRow, keyof Head | "setAside"> & { head: Head; setAside: string | null };
 
 function rowOf({ head, setAside, ...columns }: Stored): RunRow {
@@ -82,6 +84,8 @@ export function postgresReads({
       // `status` has no index, as it can change with every step.
       if (status) query = query.where("finished", "=", status === "finished");
       if (needs) query = query.where(needs === "answer" ? "needsAnswer" : "needsResolution", "=", true);
+      if (filter.sleeping !== undefined)
+        query = query.where(filter.sleeping ? SLEEPS : sql<boolean>`not ${SLEEPS}`);
       const [onward, order] = oldestFirst ? ([">", "asc"] as const) : (["<", "desc"] as const);
       if (after !== undefined) query = query.where("id", onward, idOf({ workspaceId, runId: after }));
       return (await query.orderBy("id", order).limit(limit).execute()).map(rowOf);

@@ -16,6 +16,14 @@ describeStore(async () => {
         "update permits set granted_at = granted_at - $1::interval, expires_at = expires_at - $1",
         shift,
       );
+      await query("update model_queue set patient_until = patient_until - $1", [ms]);
+      for (const time of ["probeAt", "recoveredAt"]) {
+        await query(
+          `update outages set outage = outage::jsonb || jsonb_build_object($1::text, (outage ->> $1)::float8 - $2)
+          where outage -> $1 is not null`,
+          [time, ms],
+        );
+      }
     },
   };
 });

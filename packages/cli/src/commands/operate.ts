@@ -1,10 +1,11 @@
+import { parseJson, refuseInexactToolData, SuretyError } from "#base";
 import type { Client } from "#client";
 import type { RunView } from "#contracts";
 import { withClient } from "../connect.ts";
 import type { ClientFlags } from "../flags.ts";
 import { note, print, printJson } from "../terminal.ts";
 
-type Flags = ClientFlags & { reason?: string; note?: string; call?: string };
+type Flags = ClientFlags & { reason?: string; note?: string; call?: string; id?: string };
 
 export function cancel(runId: string, flags: Flags): Promise<void> {
   return operate(
@@ -42,6 +43,35 @@ export function message(runId: string, text: string, flags: Flags): Promise<void
     flags,
     (client) => client.message(runId, text, { callId: flags.call }),
     () => `Sent to run ${runId}.`,
+  );
+}
+
+export function signal(runId: string, name: string, json: string | undefined, flags: Flags): Promise<void> {
+  const payload = json === undefined ? undefined : readPayload(json);
+  return operate(
+    flags,
+    (client) => client.signal(runId, { id: flags.id, name, payload }),
+    () => `Sent to run ${runId}.`,
+  );
+}
+
+function readPayload(json: string): unknown {
+  try {
+    return parseJson(json, (digits, path) => refuseInexactToolData(digits, ["payload", ...path]));
+  } catch (error) {
+    if (error instanceof SuretyError) throw error;
+    throw new SuretyError(
+      "invalid_input",
+      `The payload is not JSON. Write it as '{"paid":true}' or '"text"'.`,
+    );
+  }
+}
+
+export function wake(runId: string, flags: Flags): Promise<void> {
+  return operate(
+    flags,
+    (client) => client.wake(runId),
+    () => `Woke run ${runId}.`,
   );
 }
 

@@ -5,7 +5,7 @@ import { note, printJson, printTable } from "../terminal.ts";
 import { nameOf, timeOf } from "../words.ts";
 
 type Flags = ClientFlags &
-  Pick<RunsQuery, "status" | "needs" | "after" | "limit"> & {
+  Pick<RunsQuery, "status" | "needs" | "sleeping" | "after" | "limit"> & {
     agent?: string;
     user?: string;
     conversation?: string;
@@ -14,7 +14,7 @@ type Flags = ClientFlags &
 export async function runs(flags: Flags): Promise<void> {
   const { status, needs, after, limit, agent: agentId, user: userId, conversation: conversationId } = flags;
   const page = await withReadingClient(flags, (client) =>
-    client.list({ status, needs, after, limit, agentId, userId, conversationId }),
+    client.list({ sleeping: flags.sleeping, status, needs, after, limit, agentId, userId, conversationId }),
   );
   if (flags.json) return printJson(page);
   if (page.runs.length === 0) return note("There are no such runs.");
@@ -25,7 +25,13 @@ export async function runs(flags: Flags): Promise<void> {
   if (page.next) note(`For more, add --after ${page.next}`);
 }
 
-function stateOf({ status, outcome, asks, unknownTools, setAside }: RunSummary): string {
-  const remarks = [asks > 0 && "asks", unknownTools.length > 0 && "unknown effect", setAside && "set aside"];
+function stateOf({ status, outcome, asks, unknownTools, setAside, sleep }: RunSummary): string {
+  const asleep = sleep && (sleep.until ? `asleep until ${timeOf(sleep.until)}` : "asleep");
+  const remarks = [
+    asleep,
+    asks > 0 && "asks",
+    unknownTools.length > 0 && "unknown effect",
+    setAside && "set aside",
+  ];
   return [outcome ?? status, ...remarks].filter(Boolean).join(", ");
 }

@@ -8,7 +8,7 @@ import { Prompter } from "./prompter.ts";
 type FollowSettings = { quiet: boolean; commandFor: (words: string) => string };
 
 /** Waits that no event tells of. The others are plain from the progress. */
-const SILENT_WAITS: Wait["for"][] = ["lock", "worker", "operator"];
+const SILENT_WAITS: Wait["for"][] = ["lock", "worker", "operator", "model", "start"];
 const LOOK_EVERY_MS = 1000;
 const DRAFT_CHARS = 200;
 

@@ -1,5 +1,6 @@
 import { brief, isRecord } from "#base";
 import { type EventData, ROOT_TASK, type RunEvent, type ToolResult } from "#contracts";
+import { describeWait } from "#state";
 import { type Line, paint, quoted } from "../terminal.ts";
 import { counted, nameOf } from "../words.ts";
 
@@ -62,6 +63,10 @@ export class Progress {
         return [[`${data.tool} was found to be ${data.outcome.replace("_", " ")} (${data.by})`]];
       case "message.received":
         return [[paint("dim", `Message from ${data.by}`)]];
+      case "wait.started":
+        return [[paint("yellow", `  ${describeWait(data).description}`)]];
+      case "signal.received":
+        return [[paint("dim", `Signal ${brief(data.name, LINE_CHARS)} from ${data.by}`)]];
       case "child.started":
         return [[`Delegated to ${nameOf(data.agent)}, as run ${data.runId}`]];
       case "child.finished":

@@ -16,7 +16,13 @@ import type { ProjectFlags } from "../flags.ts";
 import { note, paint } from "../terminal.ts";
 import { dataDirOf } from "./find.ts";
 
-export type StackFlags = ProjectFlags & { port: number; databaseUrl?: string; natsUrl?: string };
+export type StackFlags = ProjectFlags & {
+  port: number;
+  databaseUrl?: string;
+  natsUrl?: string;
+  /** How long an outage of a model is waited out, unless the model or the environment says. */
+  retryForMs?: number;
+};
 
 /** `sources` are the files whose change would change the config. */
 export type LocalStack = Stack & { dir: string; dataDir: string; config?: string; sources: string[] };
@@ -38,7 +44,11 @@ export async function startLocalStack(flags: StackFlags, by: string): Promise<Lo
     port,
     databaseUrl,
     natsUrl,
-    env: { SURETY_CONFIG: BUILT_IN, SURETY_LOG_LEVEL: process.env.SURETY_LOG_LEVEL || "warn" },
+    env: {
+      SURETY_MODEL_RETRY_MS: process.env.SURETY_MODEL_RETRY_MS || String(flags.retryForMs ?? ""),
+      SURETY_CONFIG: BUILT_IN,
+      SURETY_LOG_LEVEL: process.env.SURETY_LOG_LEVEL || "warn",
+    },
     bin: join(dirname(createRequire(import.meta.url).resolve("surety/package.json")), "bin/surety.js"),
     async prepare({ databaseUrl }) {
       const refusal = await takeNewestFormat(databaseUrl);

@@ -1,5 +1,6 @@
 import { brief, isRecord } from "#base";
 import { type EventData, type EventType, ROOT_TASK, type RunEvent, textOf } from "#contracts";
+import { describeWait } from "#state";
 import { agentName, count, counted, words } from "../ui/format.ts";
 import { type Tone, toneOf } from "../ui/tone.ts";
 import type { History } from "./history.ts";
@@ -75,6 +76,11 @@ const DESCRIBERS: Describers = {
   "tool.started": ({ callId, attempt, reconciling }, toolOf) =>
     line(`${toolOf(callId)}${reconciling ? ", reconciling" : attempt > 1 ? `, attempt ${attempt}` : ""}`),
   "attempt.expired": ({ callId, reason }, toolOf) => line(`${toolOf(callId)}: ${words(reason)}`, "warn"),
+  "wait.started": (wait) => line(describeWait(wait).description),
+  "wait.expired": ({ callId, reason }, toolOf) => line(`${toolOf(callId)}: ${reason}`, "warn"),
+  "signal.received": ({ name, by }) => line(`${name}, from ${by}`),
+  "signal.delivered": ({ callId }, toolOf) => line(toolOf(callId)),
+  "permit.requested": ({ model, reason }) => line(`${model}: ${reason}`, "warn"),
   "effect.not_found": ({ callId }, toolOf) => line(toolOf(callId)),
   "effect.resolved": ({ tool, outcome }) => line(`${tool}: ${words(outcome)}`, toneOf(outcome)),
   "tool.finished": ({ callId, status, observation, verdict }, toolOf) =>

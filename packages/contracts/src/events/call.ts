@@ -86,7 +86,8 @@ export const callEvents = {
   "attempt.expired": z.strictObject({
     callId,
     attempt,
-    reason: z.enum(["worker_silent", "timeout", "aborted", "in_doubt"]),
+    /** `failed`: the tool threw, so nothing happened, and its `retry` allows another attempt. */
+    reason: z.enum(["worker_silent", "timeout", "aborted", "in_doubt", "failed"]),
     detail: z.string().optional(),
     retryAt: z.number().optional(),
   }),
@@ -101,6 +102,8 @@ export const callEvents = {
     by: z.string(),
     /** Given for a late result. */
     attempt: attempt.optional(),
+    /** Given for a late signal: its id. */
+    signalId: z.string().optional(),
     observation: z.string(),
     evidence: z.array(Evidence).optional(),
   }),

@@ -3,6 +3,7 @@ import { callEvents } from "./call.ts";
 import { modelEvents } from "./model.ts";
 import { runEvents } from "./run.ts";
 import { taskEvents } from "./task.ts";
+import { waitEvents } from "./wait.ts";
 
 export { ToolResult } from "./call.ts";
 export { ContextManifest, RequestPurpose } from "./model.ts";
@@ -10,7 +11,7 @@ export { Lock } from "./run.ts";
 export { Verdict } from "./task.ts";
 
 /** The schema of each event's `data`, at its current version. */
-export const eventSchemas = { ...runEvents, ...taskEvents, ...modelEvents, ...callEvents };
+export const eventSchemas = { ...runEvents, ...taskEvents, ...modelEvents, ...callEvents, ...waitEvents };
 
 export type EventType = keyof typeof eventSchemas;
 export type EventData<Type extends EventType> = z.infer<(typeof eventSchemas)[Type]>;

@@ -69,6 +69,8 @@ export const modelEvents = {
     usage: TokenUsage.optional(),
     raw: ArtifactRef.optional(),
     retryAt: z.number().optional(),
+    /** The provider turned the request away, and is waited for. Such a request is not counted. */
+    outage: z.boolean().optional(),
     /** The agent's fallback model takes over the task. */
     fallback: z.boolean().optional(),
   }),

@@ -53,6 +53,7 @@ export const runEvents = {
     labels: Labels.optional(),
     locale: z.string().optional(),
     source: Source.optional(),
+    startAt: z.number().optional(),
     deadline: z.number().optional(),
     /** The caller's and the agent's, at the lower of each limit. */
     budget: Budget,
@@ -123,6 +124,8 @@ export const runEvents = {
     z.strictObject({ timer: z.literal("request"), taskId: z.string() }),
     z.strictObject({ timer: z.literal("call"), callId: z.string() }),
     z.strictObject({ timer: z.literal("grace") }),
+    /** `by` is whoever woke the run before its `startAt`. */
+    z.strictObject({ timer: z.literal("start"), by: z.string().optional() }),
   ]),
   "run.stopping": z.strictObject({ reason: StopReason, detail: z.string(), by: z.string().optional() }),
   "run.finished": z.strictObject({ result: RunResult, ...attributed }),

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import type { Logger } from "pino";
 import { connectNats, memoryBus, memoryStore, migrate, openPostgres } from "#adapters";
 import { SuretyError } from "#base";
-import { type Bus, type FeedSource, type PublicSubjects, type Store, systemClock } from "#runtime";
+import { type Bus, type Clock, type FeedSource, type PublicSubjects, type Store } from "#runtime";
 
 export type BackendOptions = {
   /** With `natsUrl` and `dataDir`, runs outlive the process. Without the two URLs, all is kept in memory. */
@@ -27,13 +27,11 @@ type Backend = {
 /** A service waits for NATS for ever. A program that starts a runner wants to hear of a wrong URL. */
 const CONNECT_MS = 10_000;
 
-export async function openBackend({
-  databaseUrl,
-  natsUrl,
-  dataDir,
-  logger,
-}: BackendOptions): Promise<Backend> {
-  if (!databaseUrl && !natsUrl) return inMemory(dataDir, logger);
+export async function openBackend(
+  { databaseUrl, natsUrl, dataDir, logger }: BackendOptions,
+  clock: Clock,
+): Promise<Backend> {
+  if (!databaseUrl && !natsUrl) return inMemory(dataDir, logger, clock);
   if (!databaseUrl || !natsUrl || !dataDir) {
     throw new SuretyError(
       "invalid_setting",
@@ -52,8 +50,12 @@ export async function openBackend({
   }
 }
 
-async function inMemory(given: string | undefined, logger: Logger | undefined): Promise<Backend> {
+async function inMemory(
+  given: string | undefined,
+  logger: Logger | undefined,
+  clock: Clock,
+): Promise<Backend> {
   const dataDir = given ? resolve(given) : await mkdtemp(join(tmpdir(), "surety-"));
   const close = async () => (given ? undefined : rm(dataDir, { recursive: true, force: true }));
-  return { store: memoryStore(systemClock), bus: memoryBus(systemClock, logger), dataDir, close };
+  return { store: memoryStore(clock), bus: memoryBus(clock, logger), dataDir, close };
 }

@@ -10,7 +10,7 @@ import {
   type RunResult,
   SERVICES,
 } from "#contracts";
-import type { Subscription } from "#runtime";
+import { type Clock, type Store, type Subscription, systemClock } from "#runtime";
 import { defaultFolder, preparePlaces } from "../folders.ts";
 import { type Project, projectOf } from "../project.ts";
 import { hostGateway, hostWorker, openAgents } from "../services.ts";
@@ -45,6 +45,13 @@ export type Runner = {
 
 /** Hosts all five services in this process. */
 export async function createRunner(options: RunnerOptions = {}): Promise<Runner> {
+  return (await startRunner(options, systemClock)).runner;
+}
+
+export async function startRunner(
+  options: RunnerOptions,
+  clock: Clock,
+): Promise<{ runner: Runner; store: Store }> {
   const { config = {}, loader = config.loader, logger } = options;
   const project = projectOf({ ...config, loader }, ".", "config");
   const started: Subscription[] = [];
@@ -53,7 +60,7 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
   }
 
   try {
-    const { store, bus, nats, feed, dataDir, ...backend } = await openBackend(options);
+    const { store, bus, nats, feed, dataDir, ...backend } = await openBackend(options, clock);
     started.push({ stop: backend.close });
     const places = { dir: defaultFolder(project, options.dir), dataDir };
     preparePlaces(places);
@@ -61,7 +68,7 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
     const { catalog, loader: known } = openAgents(project, store, bus);
     await catalog?.publish(config.agents ?? [], "runner", { activate: true });
     const inline = new InlineAgents(known);
-    const host = { project, environment: { store, bus, loader: inline, ...(logger && { logger }) } };
+    const host = { project, environment: { store, bus, clock, loader: inline, ...(logger && { logger }) } };
     const pools = options.pools ?? poolsOf(project);
     for (const name of SERVICES.filter((name) => name !== "gateway")) {
       started.push(await hostWorker(name, host, { places, pools }));
@@ -80,7 +87,7 @@ export async function createRunner(options: RunnerOptions = {}): Promise<Runner>
       const { runId } = await client.submit({ ...more, ...which, conversationId, request });
       return { runId, ...(await client.wait(runId)) };
     };
-    return { run, client, close };
+    return { runner: { run, client, close }, store };
   } catch (error) {
     await close();
     throw error;

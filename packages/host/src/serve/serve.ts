@@ -53,6 +53,7 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
             places,
             slots: settings.SURETY_SLOTS,
             pools: settings.SURETY_POOLS,
+            retryForMs: settings.SURETY_MODEL_RETRY_MS,
           });
     probes.metrics = telemetry.metrics;
     probes.whyNotReady = () => lostServer(connections);

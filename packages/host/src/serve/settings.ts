@@ -29,6 +29,7 @@ const Variables = z.object({
   NATS_CA: z.string().optional(),
   NATS_CERT: z.string().optional(),
   NATS_KEY: z.string().optional(),
+  SURETY_MODEL_RETRY_MS: whole(0, Number.MAX_SAFE_INTEGER).optional(),
   SURETY_DRAIN_SECONDS: whole(0, 86_400).default(110),
   SURETY_LOG_LEVEL: oneOf("debug", "info", "warn", "error", "silent").default("info"),
 });

@@ -58,6 +58,11 @@ export class Runs {
     return this.#change(key, decide, { find: () => this.#cache.load(key), cause: () => null });
   }
 
+  /** For what holds in any state from event `seq` on, so that one in the cache will do. */
+  changeFrom(since: RunKey & { seq: number }, decide: Decide): Promise<Change> {
+    return this.#change(since, decide, { find: () => this.#atLeast(since), cause: () => null });
+  }
+
   /** For the work that a message points at. */
   answer(message: Message, decide: Decide): Promise<Change> {
     const cause = (run: RunState) => message.events.at(-1)?.id ?? run.lastEventId;
@@ -70,12 +75,14 @@ export class Runs {
 
   /** For the result of what was claimed in the state `claimed`. A result is never dropped for a busy run. */
   settle(claimed: RunState, decide: Decide): Promise<Change> {
-    const find = async () => {
-      const cached = this.#cache.peek(claimed);
-      return cached && cached.seq >= claimed.seq ? cached : this.#cache.load(claimed);
-    };
+    const find = () => this.#atLeast(claimed);
     const cause = () => claimed.lastEventId;
     return retryOutages(this.#env, () => this.#change(claimed, decide, { find, cause }));
+  }
+
+  async #atLeast(since: RunKey & { seq: number }): Promise<RunState | undefined> {
+    const cached = this.#cache.peek(since);
+    return cached && cached.seq >= since.seq ? cached : this.#cache.load(since);
   }
 
   #change(

@@ -5,7 +5,9 @@ import {
   type Config,
   type JsonSchema,
   PLANNING_DEFAULTS,
+  SLEEP,
   toolOf,
+  WAIT_FOR_SIGNAL,
 } from "#contracts";
 import { budgetFor, checkCostCap, ungrantedTool } from "#state";
 import { isRuntimeTool, type Registry } from "./registry.ts";
@@ -65,13 +67,17 @@ function* grantProblems(agent: Agent, registry: Registry): Generator<string> {
     const tool = typeof clause === "string" ? undefined : ungrantedTool(agent, clause.check);
     if (tool) yield `its contract needs the tool "${tool}", so add that to its tools`;
   }
+  const waits = agent.definition.waits ? [SLEEP.name, WAIT_FOR_SIGNAL.name] : [];
+  for (const name of waits.filter((name) => toolOf(agent, name)))
+    yield `waits gives it the tool "${name}", so rename its own`;
   // A rule with a misspelt name would never apply, and nothing else would tell.
   const counted = (agent.definition.contract?.acceptance ?? []).flatMap((clause) =>
     typeof clause !== "string" && clause.check.kind === "calls" ? clause.check : [],
   );
   for (const [part, rules] of Object.entries({ policy: agent.definition.policy ?? [], contract: counted })) {
     for (const { tool } of rules) {
-      if (tool !== undefined && !tool.includes("*") && !registry.tools.has(tool) && !isRuntimeTool(tool)) {
+      if (tool === undefined || tool.includes("*") || waits.includes(tool)) continue;
+      if (!registry.tools.has(tool) && !isRuntimeTool(tool)) {
         yield `its ${part} names the tool "${tool}", which the config lacks, so check the spelling`;
       }
     }

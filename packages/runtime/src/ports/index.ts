@@ -2,8 +2,9 @@ import type { Format } from "#contracts";
 import type { AgentStore } from "./agents.ts";
 import type { Artifacts, Log } from "./log.ts";
 import type { Memories } from "./memories.ts";
+import type { Permits } from "./permits.ts";
 import type { Tenants } from "./tenants.ts";
-import type { Permits, Workers } from "./workers.ts";
+import type { Workers } from "./workers.ts";
 
 export * from "./agents.ts";
 export * from "./bus.ts";
@@ -12,6 +13,7 @@ export * from "./clock.ts";
 export * from "./feed.ts";
 export * from "./log.ts";
 export * from "./memories.ts";
+export * from "./permits.ts";
 export * from "./public-subjects.ts";
 export * from "./run-key.ts";
 export * from "./tenants.ts";

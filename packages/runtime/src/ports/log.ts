@@ -42,6 +42,8 @@ export type RunFilter = {
   rootRunId?: string;
   /** Only runs that wait for a person, or only runs with an unknown effect. */
   needs?: "answer" | "resolution";
+  /** Whether the run only waits for a time or a signal. */
+  sleeping?: boolean;
   /** Continues after this run. */
   after?: string;
   oldestFirst?: boolean;

@@ -15,6 +15,8 @@ export type FeedMessage = { event: Omit<StoredEvent, "data">; cloudEvent: Uint8A
 export interface PublicSubjects {
   /** An input is delivered again, to any gateway, until `handle` resolves for it. */
   takeInputs(slots: number, handle: (input: InputMessage) => Promise<void>): Subscription;
+  /** The same for signals. */
+  takeSignals(slots: number, handle: (signal: InputMessage) => Promise<void>): Subscription;
   /** Resolves once it is stored. */
   publishRejection(workspaceId: string, json: string): Promise<void>;
   /** Resolves once all are stored, each run's in its order. */

@@ -23,7 +23,7 @@ export const callsEndOnce: Rule = () => {
       if (held) yield `Call ${data.callId} starts attempt ${data.attempt} while attempt ${held} holds it.`;
       if (data.attempt !== (call?.attempts ?? 0) + 1)
         yield `Call ${data.callId} starts attempt ${data.attempt} out of turn.`;
-    } else if (type === "attempt.expired" || type === "effect.not_found") {
+    } else if (type === "attempt.expired" || type === "effect.not_found" || type === "wait.started") {
       if (held !== data.attempt)
         yield `Attempt ${data.attempt} of call ${data.callId} ends, but it doesn't hold the call.`;
     } else if (type === "tool.finished") {

@@ -31,6 +31,8 @@ export const tasksStartWhenReady: Rule = () =>
 function* obstaclesTo(run: RunState, { status, spec }: TaskState): Iterable<string> {
   if (status !== "queued") yield `when it is ${status}`;
   if (run.stopping) yield "after the run's stop";
+  if (run.startsAt) yield "before the run's startAt";
+  if (run.suspended) yield "while the run has given up its locks";
   if (!spec) {
     for (const { id, held } of run.locks) if (!held) yield `without the ${id} lock`;
     return;

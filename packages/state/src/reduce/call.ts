@@ -9,7 +9,8 @@ import { charge, type Reducers } from "./reducers.ts";
 function afterModelsCall(run: RunState, call: Call, result: ToolResult): RunState {
   const task = taskOf(run, call.taskId);
   const next = withTask(run, task.id, {
-    repeats: repeatsAfter(task.repeats, call, result),
+    // After a wait, any call may give something new.
+    repeats: call.wait ? undefined : repeatsAfter(task.repeats, call, result),
     seenHashes: result.seen ? { ...task.seenHashes, ...result.seen } : task.seenHashes,
     outcome: call.child?.handoff && result.status === "ok" ? { tool: call.tool, result } : task.outcome,
   });
@@ -78,8 +79,9 @@ export const callReducers = {
   },
 
   "attempt.expired": (run, { callId, reason, detail, retryAt }, { at }) => {
-    const { lost, crashes } = callOf(run, callId);
+    const { lost, crashes, retries = 0 } = callOf(run, callId);
     return withCall(run, callId, {
+      ...(reason === "failed" && { notDone: true, retries: retries + 1 }),
       running: undefined,
       retryAt,
       crashes: reason === "worker_silent" ? { count: (crashes?.count ?? 0) + 1, at } : crashes,
@@ -108,10 +110,8 @@ export const callReducers = {
     if (call.lost && isSuspect(call)) next = { ...next, suspects: [...(run.suspects ?? []), call.tool] };
     if (result.status === "unknown") {
       const { idempotencyKey } = call.intent ?? {};
-      next = {
-        ...next,
-        unknown: [...run.unknown, { callId, taskId, tool: call.tool, idempotencyKey, runs: call.runs }],
-      };
+      const { tool, runs, lateSignal: signal } = call;
+      next = { ...next, unknown: [...run.unknown, { callId, taskId, tool, idempotencyKey, runs, signal }] };
     }
     return deliver(writesAfterCall(refutedAfterCall(next, call, result), call, result), call, result);
   },

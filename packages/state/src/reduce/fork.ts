@@ -11,6 +11,9 @@ export function forked(run: RunState, { agent, budget, tools, patch }: EventData
     input: { ...run.input, agent, budget },
     tasks: run.tasks.map((task) => ({ ...resume(task), ...(isOtherAgent && NEW_AGENT) })),
     calls: run.calls.map(reopen),
+    startsAt: undefined,
+    // A fork is no turn of its original's conversation.
+    suspended: run.suspended && { locks: run.suspended.locks.filter(({ id }) => id === "slot") },
   };
   if (tools === "recorded") return resumed;
   // Snapshots go with the run that took them, so a live fork needs a baseline of its own.
@@ -28,9 +31,18 @@ const NEW_AGENT = {
   repeats: undefined,
 } satisfies Partial<TaskState>;
 
-function resume({ request: _, retryAt: __, failure: ___, conclusion, ...task }: TaskState): TaskState {
+const NO_REQUEST = {
+  request: undefined,
+  permit: undefined,
+  retryAt: undefined,
+  failure: undefined,
+  outageSince: undefined,
+} satisfies Partial<TaskState>;
+
+function resume({ conclusion, ...task }: TaskState): TaskState {
   return {
     ...task,
+    ...NO_REQUEST,
     conclusion: conclusion && { ...conclusion, results: conclusion.results.map(asRecorded) },
   };
 }

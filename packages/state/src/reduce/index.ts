@@ -5,8 +5,15 @@ import { modelReducers } from "./model.ts";
 import type { Reducers } from "./reducers.ts";
 import { begin, runReducers } from "./run.ts";
 import { taskReducers } from "./task.ts";
+import { waitReducers } from "./wait.ts";
 
-const reducers: Reducers = { ...runReducers, ...taskReducers, ...modelReducers, ...callReducers };
+const reducers: Reducers = {
+  ...runReducers,
+  ...taskReducers,
+  ...modelReducers,
+  ...callReducers,
+  ...waitReducers,
+};
 
 function apply<Type extends EventType>(
   run: RunState,

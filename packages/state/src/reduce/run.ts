@@ -2,7 +2,7 @@ import { ROOT_TASK, type RunEvent } from "#contracts";
 import { EMPTY_QUEUES } from "../queues.ts";
 import type { RunState } from "../run.ts";
 import { GRACE_MS, isHard } from "../stopping.ts";
-import { callOf, newTask, withCall, withTask } from "../tasks.ts";
+import { callOf, newTask, withCall, withChild, withTask } from "../tasks.ts";
 import { NO_USAGE } from "../usage.ts";
 import { forked } from "./fork.ts";
 import { charge, type Reducers } from "./reducers.ts";
@@ -17,6 +17,7 @@ export function begin({ workspaceId, runId, seq, id, at, data }: RunEvent<"run.a
     acceptedAt: at,
     lastEventAt: at,
     input: data,
+    ...(data.startAt !== undefined && data.startAt > at && { startsAt: data.startAt }),
     contract: { clauses: [], guards: [], sources: [] },
     plan: { version: 0, concurrency: 1, hasNews: false },
     tasks: [newTask()],
@@ -32,15 +33,6 @@ export function begin({ workspaceId, runId, seq, id, at, data }: RunEvent<"run.a
     spent: NO_USAGE,
     deferred: [],
   };
-}
-
-function withChild(
-  run: RunState,
-  callId: string,
-  change: Partial<RunState["calls"][number]["child"]>,
-): RunState {
-  const { child } = callOf(run, callId);
-  return withCall(run, callId, { child: child && { ...child, ...change } });
 }
 
 export const runReducers = {
@@ -107,6 +99,8 @@ export const runReducers = {
         return withTask(run, fired.taskId, { retryAt: undefined });
       case "call":
         return withCall(run, fired.callId, { retryAt: undefined });
+      case "start":
+        return { ...run, startsAt: undefined };
       case "grace":
         return {
           ...run,

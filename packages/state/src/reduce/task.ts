@@ -65,6 +65,7 @@ export const taskReducers = {
       status,
       detail,
       retryAt: undefined,
+      permit: undefined,
       round: undefined,
       seenHashes: {},
     });

@@ -4,6 +4,7 @@ import { readText, sha256 } from "#runtime";
 import { checkTree, fold, rebuildPrompt, viewOf } from "#state";
 import type { Cluster, Surroundings } from "./cluster.ts";
 import { callName } from "./outside.ts";
+import { wrongWaits } from "./waits.ts";
 
 /** Holds the record against the invariants, the outside world's ledger, and what was done to each process. */
 export async function audit(around: Surroundings, cluster: Cluster, promised: string[]): Promise<string[]> {
@@ -23,6 +24,7 @@ export async function audit(around: Surroundings, cluster: Cluster, promised: st
       ...untruths(around.outside.ledger, history),
       ...redoneWrites(around.outside.ledger, history),
       ...wrongExpiries(cluster, history),
+      ...wrongWaits(history),
     ]),
     ...(await unrebuilt(around, all)),
   ];

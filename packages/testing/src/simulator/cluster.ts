@@ -108,6 +108,11 @@ export class Cluster {
       this.#around.world.storeIsDownUntil = clock.now() + ms;
       trace?.(`the store is down for ${ms} ms`);
     }
+    if (faults.strikes("providerOutage")) {
+      const ms = random.int(100, 20_000);
+      this.#around.world.providerIsDownUntil = clock.now() + ms;
+      trace?.(`the model's provider is down for ${ms} ms`);
+    }
     clock.after(1_000, () => this.#injectFaults());
   }
 }

@@ -25,6 +25,7 @@ const WORST = {
   drain: 0.4,
   partition: 0.2,
   outage: 0.1,
+  providerOutage: 0.1,
   /** For each simulation. */
   upgrade: 1,
 };

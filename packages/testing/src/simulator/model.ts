@@ -27,6 +27,8 @@ export function modelOf(process: Process, scripts: readonly Script[], limits: Mo
   const { random, faults } = process.world;
 
   function exchangeFor(text: string): ModelExchange {
+    if (process.world.clock.now() < process.world.providerIsDownUntil)
+      return { error: { code: "unavailable", message: "The scripted provider is down." } };
     if (faults.strikes("modelError")) {
       const code = random.pick([
         "rate_limit",

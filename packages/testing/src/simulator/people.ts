@@ -30,12 +30,14 @@ export class People {
     witness.onEvent((event) => this.#react(event));
   }
 
-  async #submit({ workspaceId, runId, input, deadlineInMs, cancelInMs, steerInMs }: Order): Promise<void> {
+  async #submit(order: Order): Promise<void> {
+    const { workspaceId, runId, input, startInMs, deadlineInMs, cancelInMs, steerInMs } = order;
     const key = { workspaceId, runId };
-    const deadline = deadlineInMs === undefined ? undefined : this.#around.world.clock.now() + deadlineInMs;
+    const timeIn = (ms?: number) => (ms === undefined ? undefined : this.#around.world.clock.now() + ms);
+    const times = { startAt: timeIn(startInMs), deadline: timeIn(deadlineInMs) };
     const settings = { defaultAgent: undefined, repositories: [] };
     const isAccepted = await this.#ask((runtime) =>
-      accept(runtime, settings, { ...key, userId: by }, { ...input, deadline }),
+      accept(runtime, settings, { ...key, userId: by }, { ...input, ...times }),
     );
     this.waiting -= 1;
     if (!isAccepted) return;
@@ -68,10 +70,11 @@ export class People {
   }
 
   #change({ workspaceId, runId }: RunKey, inMs: number, decide: Decide): void {
-    this.#around.world.clock.after(
-      inMs,
-      () => void this.#ask(({ runs }) => runs.change({ workspaceId, runId }, decide)),
-    );
+    this.later(inMs, ({ runs }) => runs.change({ workspaceId, runId }, decide));
+  }
+
+  later(inMs: number, command: (runtime: Runtime) => Promise<unknown>): void {
+    this.#around.world.clock.after(inMs, () => void this.#ask(command));
   }
 
   /** Sends the command again until a gateway lives to answer it. False for a refusal. */

@@ -44,7 +44,8 @@ describe(`${SEEDS} seeds`, () => {
     const wanted = [
       ["crash", "freeze", "kill", "pause", "drain", "partition", "outage", "lostReply", "lateCommit"],
       ["lostMessage", "repeatedMessage", "delayedMessage", "modelError", "silentOutside", "brokenConnection"],
-      ["upgrade"],
+      ["upgrade", "providerOutage", "permit.acquired", "failed"],
+      ["signal.delivered", "wait.expired", "resolved by late signal", "run.resumed", "child.resumed"],
       [
         "read again",
         "idempotent again",

@@ -6,6 +6,7 @@ import type { Faults } from "./faults.ts";
 import { Outside } from "./outside.ts";
 import { People } from "./people.ts";
 import { Upgrade } from "./upgrade.ts";
+import { addWaits, sendSignals } from "./waits.ts";
 import { Witness } from "./witness.ts";
 import { drawWorkload } from "./workload.ts";
 import { World } from "./world.ts";
@@ -44,10 +45,13 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
     options.tamper?.(runtime);
   }
   const around = { world, outside, witness, workload: workload ?? drawWorkload(random), tamper };
+  const hasWaits = !workload && !upgrade && random.chance(0.5);
+  if (hasWaits) addWaits(around.workload, random);
   const cluster = new Cluster(around);
   if (upgrade) clock.after(random.int(0, 30_000), () => upgrade.finish(cluster));
   options.direct?.({ ...around, cluster });
   const people = new People(around, cluster);
+  if (hasWaits) sendSignals(around, people);
 
   // A frozen worker may yet wake and act, so the end waits for it too.
   const isOver = () =>

@@ -10,6 +10,7 @@ import {
   type ToolContext,
   type ToolDefinition,
   toolOutput,
+  waitForSignal,
 } from "#contracts";
 import type { Folders } from "#folders";
 import type { Outside } from "./outside.ts";
@@ -42,12 +43,14 @@ const outline = (name: string, traits: Partial<ToolDefinition<Arguments>>) =>
     ...traits,
   });
 
-const lookup = outline("lookup", { effect: "read" });
+const lookup = outline("lookup", { effect: "read", retry: { attempts: 2 } });
 const probe = outline("probe", { effect: "read" });
-const upsert = outline("upsert", { effect: "idempotent" });
+const upsert = outline("upsert", { effect: "idempotent", retry: { attempts: 2 } });
 const charge = outline("charge", { effect: "write" });
 const send = outline("send", { effect: "write" });
 const refund = outline("refund", { effect: "write", approval: true });
+const job = outline("job", { effect: "write" });
+const trackedJob = outline("tracked_job", { effect: "write" });
 const edit = outline("edit", { effect: "write", folder: "write", confined: true });
 
 /** One tool for each way that an interruption is handled. `onEdit` hears of each write to the folder. */
@@ -65,7 +68,21 @@ export function toolsOf(
         return "Done.";
       });
 
+  const endOfJob = ({ idempotencyKey }: ToolContext) =>
+    waitForSignal({ name: idempotencyKey, timeoutSeconds: 8 });
+  const startJob = (args: Arguments, context: ToolContext) =>
+    write(false)(args, context).then(() => endOfJob(context));
+
   return [
+    { ...job, run: startJob },
+    {
+      ...trackedJob,
+      run: startJob,
+      reconcile: (_, context) =>
+        outside.request(process, context.signal, 10, () =>
+          outside.hasSeen(context.idempotencyKey) ? endOfJob(context) : { status: "not_done" as const },
+        ),
+    },
     { ...lookup, run: ({ ms }, { signal }) => outside.request(process, signal, ms, () => "Found.") },
     {
       ...probe,

@@ -21,6 +21,7 @@ export type Order = {
   runId: string;
   input: RunInput;
   atMs: number;
+  startInMs?: number;
   deadlineInMs?: number;
   cancelInMs?: number;
   steerInMs?: number;

@@ -17,6 +17,7 @@ export class World {
   readonly trace: ((line: string) => void) | undefined;
   format: Format = NEWEST_FORMAT;
   storeIsDownUntil = 0;
+  providerIsDownUntil = 0;
   #ids = 0;
 
   constructor(seed: number, print?: (line: string) => void) {

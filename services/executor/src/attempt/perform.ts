@@ -1,5 +1,13 @@
-import { brief, messageOf } from "#base";
-import { type Artifact, event, type FolderRules, type ToolResult } from "#contracts";
+import { brief, messageOf, parseUserData } from "#base";
+import {
+  type Artifact,
+  event,
+  type FolderRules,
+  isPending,
+  type Pending,
+  SignalArguments,
+  type ToolResult,
+} from "#contracts";
 import { type ClaimedWork, type Decide, type Decision, NOTHING } from "#runtime";
 import { backoffMs, findCall, finishCall, isInDoubt, type RunState } from "#state";
 import { filesAfter } from "../call/files.ts";
@@ -41,12 +49,15 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
   const { context, artifacts } = toolContext(job, attempt, limit.signal);
   const allowance = allowanceFor(tool, context);
   async function record(ending: Ending): Promise<void> {
+    if ("value" in ending && isPending(ending.value)) return settle(startWait(job, attempt, ending.value));
     const verify = () => "value" in ending && tool.verify?.(args, ending.value, allowance.context);
     const verifying = tool.verify && "value" in ending ? limit.within(limit.run(verify)) : undefined;
     const found = await resultOf(job, context, ending, attempt.isEffect, await verifying);
     const result = { ...allowance.noted(found), files: await filesAfter(job, context, attempt.endsAt) };
     if (result.status === "unknown" || (attempt.leavesDoubt && hidesAnEffect(call, ending, result)))
       return settle(expire(job, attempt, "in_doubt", result.observation));
+    if ("error" in ending && (await mayRetry(job)))
+      return settle(expire(job, attempt, "failed", ending.error));
     return settle((run) => recordResult(run, job, attempt, result, artifacts));
   }
 
@@ -78,7 +89,7 @@ export function whileHeld({ call }: Job, attempt: Attempt, decision: Decision): 
 export function expire(
   job: Job,
   attempt: Attempt,
-  reason: "timeout" | "aborted" | "in_doubt",
+  reason: "timeout" | "aborted" | "in_doubt" | "failed",
   cause?: unknown,
 ): Decide {
   const { executor, call } = job;
@@ -93,6 +104,21 @@ export function expire(
     retryAt,
   });
   return whileHeld(job, attempt, { events: [expired] });
+}
+
+async function mayRetry({ executor, call, tool, args }: Job): Promise<boolean> {
+  if ((call.retries ?? 0) + 1 >= (tool.retry?.attempts ?? 1)) return false;
+  if ((call.intent?.effect ?? tool.effect(args)) === "write") return false;
+  return (await executor.runtime.store.format()) > 1;
+}
+
+/** Throws for a wait that can't be recorded, which ends the attempt as an interruption: its work has begun. */
+export function startWait(job: Job, attempt: Attempt, { signal, seconds }: Pending): Decide {
+  if (signal !== undefined || seconds === undefined)
+    parseUserData(SignalArguments, { name: signal, timeoutSeconds: seconds }, "options for waitForSignal()");
+  const until = seconds && job.executor.runtime.clock.now() + Math.ceil(seconds * 1000);
+  const started = event("wait.started", { callId: job.call.callId, attempt: attempt.number, signal, until });
+  return whileHeld(job, attempt, { events: [started] });
 }
 
 function cutShort(job: Job, attempt: Attempt, reason: "timeout" | "aborted"): Decide {

@@ -11,6 +11,7 @@ import {
   isRecorded,
   type RunState,
   requestBaseline,
+  signalFor,
   watchesAllEffects,
 } from "#state";
 import { claim } from "../attempt/claim.ts";
@@ -21,6 +22,7 @@ import { type Ruling, rulingOn } from "./policy.ts";
 import { answerFromLog, isAnsweredFromLog } from "./recorded.ts";
 import { recover } from "./recover.ts";
 import { resolveTool, unknownTool } from "./resolve.ts";
+import { deliverSignal } from "./signal.ts";
 
 /** A call's way to its attempt, stage by stage. `attempt/` has the stages from there to the commit. */
 export async function decideCall(executor: Executor, run: RunState, callId: string): Promise<Decision> {
@@ -35,6 +37,8 @@ export async function decideCall(executor: Executor, run: RunState, callId: stri
 
   // An Agent from a loader or from `run` brings tools that the config lacks.
   executor.open.hold(tool);
+  const signal = signalFor(run, call);
+  if (signal) return deliverSignal({ executor, run, agent, call, tool }, signal);
   if (call.lost) return recover({ executor, run, agent, call, tool });
   try {
     return await admit(executor, run, agent, call, tool);

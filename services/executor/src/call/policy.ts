@@ -2,6 +2,7 @@ import { argumentsFit, CONFIRM, fits, type Identity, type PolicyRule, valueAt } 
 import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
+import { WAITS_OF_TASKS } from "./wait-tools.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string; approver?: "user" };
 
@@ -11,7 +12,7 @@ const ALLOWED: Ruling = { decision: "allow", reason: "" };
 export async function rulingOn(job: Job): Promise<Ruling> {
   const { executor, run, agent, call, tool, args } = job;
   if (tool.name === CONFIRM) return { decision: "ask", reason: String(valueAt(args, "question")) };
-  if (call.origin === "runtime") return ALLOWED;
+  if (call.origin === "runtime" || WAITS_OF_TASKS.includes(tool)) return ALLOWED;
 
   const scope = runScopeOf(run);
   const rulings = [executor.workspaces[run.workspaceId]?.policy, agent.definition.policy].map((rules = []) =>

@@ -23,10 +23,10 @@ export function recoveryOf(
   call: Call,
   { canReconcile, stopped }: { canReconcile: boolean; stopped: boolean },
 ): Recovery {
-  const { intent, lost, notDone, runs } = call;
+  const { intent, lost, notDone, runs, retries = 0 } = call;
   // A check leaves nothing that counts, so a confined one can start over.
   const isHarmless = intent?.effect !== "write" || notDone || (intent.confined && !isOwnWork(call));
-  if (isHarmless && !stopped && runs < MAX_RUNS && !isSuspect(call)) return "run_again";
+  if (isHarmless && !stopped && runs - retries < MAX_RUNS && !isSuspect(call)) return "run_again";
 
   const mayReconcile = canReconcile && (lost?.failedReconciles ?? 0) < MAX_FAILED_RECONCILES;
   return isInDoubt(call) && mayReconcile ? "reconcile" : givenUp(call);

@@ -5,6 +5,7 @@ import { shell } from "#tools";
 import type { Executor } from "../executor.ts";
 import { restore } from "./files.ts";
 import { confirm, toolsForModel } from "./runtime-tools.ts";
+import { WAITS_OF_MODEL, WAITS_OF_TASKS } from "./wait-tools.ts";
 
 const defaultShell = shell();
 
@@ -19,8 +20,9 @@ export function resolveTool(executor: Executor, run: RunState, agent: Agent, cal
   const named = (tools: readonly Tool[]) => tools.findLast((tool) => tool.name === call.tool);
   const granted = toolOf(agent, call.tool);
   if (granted) return granted;
-  if (call.origin === "model") return named(toolsForModel(executor, run, agent));
-  if (call.origin === "task") return named([confirm]);
+  if (call.origin === "model")
+    return named([...toolsForModel(executor, run, agent), ...(agent.definition.waits ? WAITS_OF_MODEL : [])]);
+  if (call.origin === "task") return named([confirm, ...WAITS_OF_TASKS]);
 
   const clause = clauseOf(run, call);
   if (clause?.check.kind === "command" && call.tool === SHELL) return named(executor.tools) ?? defaultShell;

@@ -10,6 +10,7 @@ import {
   event,
   type HeldOutFile,
   type Identity,
+  type Lock,
   type NewEvent,
   type RunInput,
 } from "#contracts";
@@ -39,6 +40,7 @@ export async function accept(
   let refusal: unknown;
   try {
     const agent = await agentFor(runtime, settings, input);
+    checkTimes(input);
     checkAgainst(agent, settings, input);
     const heldOut = heldOutOf(input);
     await checkArtifacts(runtime, workspaceId, [
@@ -72,7 +74,6 @@ export async function accept(
 }
 
 function hashOf({ userId }: Identity, input: RunInput): string {
-  const deadline = input.deadline === undefined ? undefined : deadlineMs(input.deadline);
   return sha256(
     canonicalJson({
       ...input,
@@ -80,9 +81,22 @@ function hashOf({ userId }: Identity, input: RunInput): string {
       workspaceId: undefined,
       userId,
       request: blocksOf(input.request),
-      deadline,
+      ...timesOf(input),
     }),
   );
+}
+
+function timesOf({ startAt, deadline }: RunInput) {
+  const inMs = (time: RunInput["deadline"]) => (time === undefined ? undefined : deadlineMs(time));
+  return { startAt: inMs(startAt), deadline: inMs(deadline) };
+}
+
+function checkTimes(input: RunInput): void {
+  const { startAt, deadline = Infinity } = timesOf(input);
+  if (startAt === undefined) return;
+  if (deadline <= startAt) throw invalid('"deadline" must be later than "startAt"');
+  if (input.onBusy && input.onBusy !== "queue")
+    throw invalid('a run with "startAt" queues when its time comes, so leave out "onBusy"');
 }
 
 function agentFor({ loader }: Runtime, { defaultAgent }: AcceptSettings, input: RunInput): Promise<Agent> {
@@ -152,7 +166,7 @@ function openingEvents(
   heldOut: HeldOutFile[],
   origin: Pick<EventData<"run.accepted">, "userId" | "inputHash" | "traceparent">,
 ): NewEvent[] {
-  const { attachments, conversationId, locale, source, deadline } = input;
+  const { attachments, conversationId, locale, source, startAt } = input;
   const shared = (conversationId !== undefined && agent.definition.sharedConversations) || undefined;
   const turn = { conversationId, userId: origin.userId, shared };
   return [
@@ -168,11 +182,16 @@ function openingEvents(
       labels: input.labels,
       locale,
       source,
-      deadline: deadline === undefined ? undefined : deadlineMs(deadline),
+      ...timesOf(input),
       budget: budgetFor(agent, input.budget),
       workflow: input.plan?.tasks,
     }),
     ...openingContract(agent, input.contract, heldOut),
-    ...(conversationId ? [event("lock.requested", conversationLock(turn))] : []),
+    ...(conversationId ? [takeTurn(conversationLock(turn), startAt !== undefined)] : []),
   ];
+}
+
+/** A run that starts later joins the conversation's queue only then, as one that wakes does. */
+function takeTurn(lock: Lock, isLater: boolean): NewEvent {
+  return isLater ? event("run.suspended", { locks: [lock] }) : event("lock.requested", lock);
 }

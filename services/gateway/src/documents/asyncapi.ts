@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { Rejection, RunInput } from "#contracts";
+import { Rejection, RunInput, SignalMessage } from "#contracts";
 import { Components, named } from "./schemas.ts";
 
 const workspaceId = {
@@ -31,9 +31,15 @@ export function asyncApi() {
           cloudEvent: cloudEvent("InputCloudEvent"),
         },
       },
+      signal: {
+        address: "surety.v1.signal.{workspaceId}",
+        description: "A signal for a run. A repeat with the same id changes nothing.",
+        parameters: { workspaceId },
+        messages: { signal: message(SignalMessage) },
+      },
       rejected: {
         address: "surety.v1.rejected.{workspaceId}",
-        description: "Why an input was refused.",
+        description: "Why an input or a signal was refused.",
         parameters: { workspaceId },
         messages: { rejection: message(Rejection) },
       },
@@ -50,6 +56,7 @@ export function asyncApi() {
     },
     operations: {
       takeInput: operation("receive", "input"),
+      takeSignal: operation("receive", "signal"),
       rejectInput: operation("send", "rejected"),
       publishEvent: operation("send", "events"),
     },

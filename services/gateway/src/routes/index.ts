@@ -8,10 +8,12 @@ import { eventRoutes } from "./events.ts";
 import { memoryRoutes } from "./memories.ts";
 import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
+import { signalRoutes } from "./signals.ts";
 import { tenantRoutes } from "./tenants.ts";
 
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
+  ...signalRoutes,
   ...eventRoutes,
   ...conversationRoutes,
   ...chatRoutes,

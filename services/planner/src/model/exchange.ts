@@ -14,7 +14,7 @@ import {
   type RequestPurpose,
 } from "#contracts";
 import { artifactOf, type Decision, NOTHING } from "#runtime";
-import { failRequest, findTask, type RunState } from "#state";
+import { failRequest, findTask, type OutagePolicy, type RunState } from "#state";
 import type { Job } from "../job.ts";
 
 /** A prompt, and the record from which it can be rebuilt. */
@@ -50,7 +50,7 @@ const NO_FALLBACK: ModelError["code"][] = [
 export function recordExchange(
   { runtime, secrets, agent, task: { id: taskId } }: Job,
   { purpose, read }: Request,
-  { request, latencyMs }: { request: number; latencyMs: number },
+  { request, latencyMs, policy }: { request: number; latencyMs: number; policy?: OutagePolicy },
   exchange: ModelExchange,
 ): (run: RunState) => Decision {
   const { providerRequestId, providerResponseId, usage, raw: body } = exchange;
@@ -69,6 +69,7 @@ export function recordExchange(
         open,
         { ...details, error, usage, raw: body && raw.ref },
         runtime.clock.now(),
+        policy,
       );
       const canFallBack =
         agent.definition.fallbackModel && !task.onFallback && !NO_FALLBACK.includes(error.code);

@@ -8,6 +8,7 @@ import type { Job } from "../job.ts";
 import { outputCap } from "./choice.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
+import { outagePolicy, permitFor } from "./permit.ts";
 import { type Reservation, reserve } from "./reserve.ts";
 import { send } from "./send.ts";
 import { isWaiting, keepWaiting, takeWaiting } from "./waiting.ts";
@@ -30,7 +31,11 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
   if ("events" in reservation) return reservation;
 
   const { maxOutputTokens, reserved } = reservation;
-  const permit = await permitFor(job, request, inputTokens + (maxOutputTokens ?? 0));
+  const permit = await permitFor(job, model, inputTokens + (maxOutputTokens ?? 0));
+  if ("queued" in permit) {
+    keepWaiting(job, request, permit.queued.data.id);
+    return { events: [permit.queued] };
+  }
   if ("retryInMs" in permit) return wait(job, request, permit.retryInMs);
 
   const body = encodeRequest(encoding, { ...prompt, maxOutputTokens });
@@ -59,13 +64,18 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
       const onText = (text: string) => deltas?.add(text);
       let exchange = await send(runtime, model, body, { signal, onText }).finally(() => deltas?.end());
       const latencyMs = runtime.clock.now() - sentAt;
-      await permit.release(
-        exchange.usage ? exchange.usage.inputTokens + exchange.usage.outputTokens : inputTokens,
-      );
+      const { usage } = exchange;
+      await permit.release(usage ? usage.inputTokens + usage.outputTokens : inputTokens, exchange);
+      const policy = "error" in exchange ? await outagePolicy(job, model) : undefined;
       if ("error" in exchange)
         exchange = { ...exchange, error: await withOfferedModels(model, exchange.error, signal) };
       await settle(
-        recordExchange(job, request, { request: number, latencyMs }, await revised(request, exchange)),
+        recordExchange(
+          job,
+          request,
+          { request: number, latencyMs, policy },
+          await revised(request, exchange),
+        ),
       );
     },
     abandon(cause) {
@@ -73,7 +83,7 @@ export async function requestModel(job: Job, request: Request): Promise<Decision
       return interrupted(job, number, cause);
     },
   };
-  return { events: [requested], artifacts, perform, undo: () => permit.release() };
+  return { events: [requested], artifacts, perform, undo: () => permit.undo() };
 }
 
 function interrupted({ runtime, secrets, task }: Job, number: number, cause: unknown): Decide {
@@ -96,36 +106,14 @@ function reserveFor(job: Job, request: Request, tokens: number): Reservation | D
   if (typeof now !== "string") return now;
   const limit = within(unspent(run, task));
   if (typeof limit === "string") return { events: [stopForBudget(run, task, limit)] };
+  // Those who hold the budget may be behind it in the model's queue.
+  if (task.permit) return { events: [event("permit.released", { taskId: task.id })] };
   return wait(job, request, RESERVED_RETRY_MS);
 }
 
 function wait(job: Job, request: Request, retryInMs: number): Decision {
   keepWaiting(job, request);
   return { events: [], retryInMs };
-}
-
-type Permit = { release(tokensUsed?: number): Promise<void> } | { retryInMs: number };
-
-async function permitFor({ runtime }: Job, { model }: Request, tokens: number): Promise<Permit> {
-  const { store, logger, newId, workerId: worker } = runtime;
-  const { limits, timeoutMs } = model;
-  if (!limits) return { release: async () => {} };
-  const id = newId();
-  const answer = await store.permits.acquire({
-    id,
-    model: `${model.provider}/${model.id}`,
-    limits,
-    tokens,
-    worker,
-    timeoutMs,
-  });
-  if (!answer.granted) return answer;
-  return {
-    release: (tokensUsed) =>
-      store.permits
-        .release(id, tokensUsed)
-        .catch((err: unknown) => logger.warn({ err }, "a permit is left to expire")),
-  };
 }
 
 async function revised({ revise }: Request, exchange: ModelExchange): Promise<ModelExchange> {

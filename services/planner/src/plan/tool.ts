@@ -39,3 +39,15 @@ export const UPDATE_PLAN = {
     reason: ReplanReason.optional().describe("Why the earlier plan is revised."),
   }),
 };
+
+const TaskOrWait = Task.extend({
+  kind: z.enum([...Task.shape.kind.options, "sleep", "signal"]),
+  seconds: z.number().optional().describe("sleep: how long."),
+  name: z.string().optional().describe("signal: the one to wait for. Its payload is the task's output."),
+  timeoutSeconds: z.number().optional().describe("signal: after this long the task fails."),
+});
+
+export const UPDATE_PLAN_WITH_WAITS = {
+  ...UPDATE_PLAN,
+  input: UPDATE_PLAN.input.extend({ tasks: z.array(TaskOrWait).optional() }),
+};

@@ -96,6 +96,10 @@ function problemsOf(job: Job, { tasks, reason }: Proposal, kept: Set<string>): s
       (task) => task.kind === "agent" && task.agentId && !mayDelegate(job),
       "is delegated, and delegation goes no deeper",
     ),
+    ...some(
+      ({ kind }) => (kind === "sleep" || kind === "signal") && !agent.definition.waits,
+      "waits, and you may not",
+    ),
     ...overdrafts(
       tasks.filter(({ id }) => !kept.has(id)),
       available(run, task),

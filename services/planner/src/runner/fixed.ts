@@ -1,5 +1,5 @@
 import { brief, clip } from "#base";
-import { CONFIRM, event, type NewEvent, RUNTIME_TOOLS, textOf } from "#contracts";
+import { CONFIRM, event, type NewEvent, RUNTIME_TOOLS, textOf, WAIT_TASKS } from "#contracts";
 import type { Decision } from "#runtime";
 import {
   available,
@@ -30,6 +30,9 @@ export async function fixedStep(job: Job): Promise<Decision | undefined> {
   if (outcome && !isGate && !conclusion) return { events: [await conclude(job, outcome)] };
 
   if (spec?.kind === "tool") return call(job, spec.tool, await withInputs(job, spec.arguments ?? {}));
+  if (spec?.kind === "sleep") return call(job, WAIT_TASKS.sleep, { seconds: spec.seconds });
+  if (spec?.kind === "signal")
+    return call(job, WAIT_TASKS.signal, { name: spec.name, timeoutSeconds: spec.timeoutSeconds });
   if (spec?.kind === "approval") {
     const { text, artifacts } = describeInputs(job, INPUT_TOKENS.question);
     return { ...call(job, CONFIRM, { question: paragraphs(spec.question, text) }), artifacts };

@@ -22,6 +22,6 @@ export function memoryStore(clock: Clock, format: () => Format = () => NEWEST_FO
     memories,
     agents,
     tenants: memoryTenants(clock),
-    ...memoryWorkers(clock),
+    ...memoryWorkers(clock, runs),
   };
 }

@@ -26,6 +26,7 @@ export function matches(row: RunRow, filter: RunFilter): boolean {
     allows(filter.userId, row.userId) &&
     allows(filter.conversationId, row.conversationId) &&
     allows(filter.rootRunId, row.rootRunId) &&
+    (filter.sleeping === undefined || filter.sleeping === (row.sleep !== undefined)) &&
     (filter.needs !== "answer" || row.asks > 0) &&
     (filter.needs !== "resolution" || row.unknownTools.length > 0)
   );

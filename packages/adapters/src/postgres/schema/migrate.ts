@@ -7,6 +7,7 @@ import { type Db, lockName, openDatabase } from "../database.ts";
 import { record } from "./001-record.ts";
 import { format } from "./002-format.ts";
 import { conversationTokens } from "./003-conversation-tokens.ts";
+import { modelQueue } from "./004-model-queue.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -20,6 +21,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: "record", usableFrom: 1, statements: record },
   { name: "format", usableFrom: 1, statements: format },
   { name: "conversation tokens", usableFrom: 1, statements: conversationTokens },
+  { name: "model queue", usableFrom: 1, statements: modelQueue },
 ];
 
 const TIMEOUT_MS = 3_600_000;

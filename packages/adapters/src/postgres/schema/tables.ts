@@ -2,6 +2,7 @@ import type { ColumnType, Generated } from "kysely";
 import type { AgentDefinition, AgentRef, Lock, Pins, RunKey, RunStatus } from "#contracts";
 import type { AgentChange, Key, Memory, Scope, Worker } from "#runtime";
 import type { Head } from "#state";
+import type { Outage } from "../../store/outage.ts";
 
 /** Written as JSON text, and read parsed. */
 type Json<Value> = ColumnType<Value, string, string>;
@@ -77,6 +78,7 @@ export type Tables = {
     revokedAt: Date | null;
   };
   workers: Worker & { beatAt: Date; steadySince: Date };
+  outages: { model: string; outage: Json<Outage> };
   permits: {
     id: string;
     model: string;

@@ -1,6 +1,7 @@
 import { describeAgents } from "./agents.fixture.ts";
 import { describeArtifacts, describeMemories } from "./contents.fixture.ts";
 import { describeLog } from "./log.fixture.ts";
+import { describeModelQueue } from "./model-queue.fixture.ts";
 import type { OpenSubject } from "./runs.fixture.ts";
 import { describeSweep } from "./sweep.fixture.ts";
 import { describeTenants } from "./tenants.fixture.ts";
@@ -18,4 +19,5 @@ export function describeStore(open: OpenSubject) {
   describeTenants(open);
   describeWorkers(open);
   describePermits(open);
+  describeModelQueue(open);
 }

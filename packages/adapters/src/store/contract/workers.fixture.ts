@@ -75,7 +75,7 @@ export function describePermits(open: OpenSubject) {
       await store.permits.release("sent", 5);
       await pass(40_000);
       const retryInMs = expect.toSatisfy((ms: number) => ms > 10_000 && ms <= 20_000);
-      expect(await acquire("next")).toEqual({ granted: false, retryInMs });
+      expect(await acquire("next")).toMatchObject({ granted: false, reason: "limits", retryInMs });
       await pass(20_000);
       expect(await gets("next")).toBe(true);
     });

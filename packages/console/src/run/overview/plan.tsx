@@ -66,6 +66,8 @@ function TaskDetail({ moment, task }: { moment: Moment; task: TaskState }) {
             Arguments: <Arguments value={spec.arguments ?? {}} />,
           }),
           ...(spec?.kind === "approval" && { Question: <Prose text={spec.question} /> }),
+          ...(spec?.kind === "sleep" && { Sleeps: `${spec.seconds} s` }),
+          ...(spec?.kind === "signal" && { Signal: legible(spec.name) }),
           After: spec?.dependsOn?.join(", "),
           "May write": spec?.writeScope && legible(spec.writeScope.join(", ")),
           Output: candidate && <Prose text={candidate} />,
