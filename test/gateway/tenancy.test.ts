@@ -14,6 +14,8 @@ import {
 } from "./gateway.fixture.ts";
 
 const SECRET = "acme-only";
+/** Never called: these gateways are passive. */
+const RECEIVER = "https://receiver.invalid/";
 const file = artifactOf(`${SECRET} file`, { mediaType: "text/plain" });
 const CONTINUED = { id: "m", role: "assistant", parts: [] };
 
@@ -47,6 +49,23 @@ const WALK = {
   downloadArtifact: { by: ["read", "token"], stranger: 404 },
   listMemories: { by: ["read"], stranger: 200 },
   deleteMemory: { by: ["admin"], stranger: 404 },
+  listSchedules: { by: ["read"], stranger: 200 },
+  putSchedule: {
+    by: ["submit"],
+    json: { cron: "@yearly", input: { request: "Hi", attachments: [file.ref] } },
+    stranger: 400,
+  },
+  getSchedule: { by: ["read"], stranger: 404 },
+  deleteSchedule: { by: ["submit"], stranger: 404 },
+  pauseSchedule: { by: ["submit"], stranger: 404 },
+  resumeSchedule: { by: ["submit"], stranger: 404 },
+  listWebhooks: { by: ["admin"], stranger: 200 },
+  createWebhook: { by: ["admin+read"], json: { url: RECEIVER, events: ["run.finished"] }, stranger: 201 },
+  getWebhook: { by: ["admin"], stranger: 404 },
+  deleteWebhook: { by: ["admin"], stranger: 404 },
+  rotateWebhookSecret: { by: ["admin"], stranger: 404 },
+  listDeliveries: { by: ["admin"], stranger: 404 },
+  resendDelivery: { by: ["admin"], stranger: 404 },
   whoami: { by: SCOPES, stranger: 200 },
   listKeys: { by: ["admin"], query: "?workspaceId=acme", stranger: 403 },
   createKey: { by: ["admin"], json: { name: "n", scopes: ["admin"], workspaceId: "acme" }, stranger: 403 },
@@ -65,12 +84,21 @@ const STREAMED = ["chat", "resumeChat", "runAgUi"];
 
 /** The workspace acme with one of everything, each marked. */
 async function acmeOn(store?) {
-  const gateway = await gatewayOn({ store });
+  const gateway = await gatewayOn({
+    store,
+    passive: true,
+    webhookHosts: [{ hostname: "receiver.invalid", subdomains: false }],
+  });
   const owner = await gateway.keyFor("acme", ...SCOPES);
   const client = gateway.clientOf(owner);
   const runId = `${SECRET}-run`;
   await client.artifacts.upload(file.content, file.ref);
   await client.submit({ runId, request: SECRET, conversationId: "c", attachments: [file.ref] });
+  await client.schedules.put("nightly", { cron: "@yearly", input: { request: SECRET } });
+  const { id: webhookId } = await client.webhooks.create({
+    url: RECEIVER + SECRET,
+    events: ["effect.unknown"],
+  });
   const memory = { id: "m1", workspaceId: "acme", userId: "ann", text: SECRET, runId, callId: "c0", at: 1 };
   await gateway.append(
     `acme/${runId}`,
@@ -84,7 +112,17 @@ async function acmeOn(store?) {
   const spare = await client.keys.create({ name: SECRET, scopes: ["read"] });
   const { token } = await client.tokens.create(runId);
   const ids = { runId, seq: 1, n: 1, callId: "c2", approvalId: `${runId}.c1`, sha256: file.ref.sha256 };
-  const params = { ...ids, memoryId: "m1", keyId: spare.id, agentId: AGENT.id, conversationId: "c" };
+  const [{ id: deliveryId }] = (await client.webhooks.deliveries(webhookId)).deliveries;
+  const params = {
+    ...ids,
+    scheduleId: "nightly",
+    webhookId,
+    deliveryId,
+    memoryId: "m1",
+    keyId: spare.id,
+    agentId: AGENT.id,
+    conversationId: "c",
+  };
 
   function visit({ name, method, path }, key, headers?) {
     const { json, query = "" } = WALK[name];
@@ -92,7 +130,15 @@ async function acmeOn(store?) {
     return gateway.send(line, { key, json, headers });
   }
   const holdings = () =>
-    Promise.all([client.list(), client.events(runId), client.memories.list(), client.keys.list()]);
+    Promise.all([
+      client.list(),
+      client.events(runId),
+      client.memories.list(),
+      client.keys.list(),
+      client.schedules.list(),
+      gateway.store.webhooks.list("acme"),
+      client.webhooks.deliveries(webhookId),
+    ]);
   return { ...gateway, owner, token, runId, visit, holdings };
 }
 

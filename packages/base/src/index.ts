@@ -1,6 +1,7 @@
 export * from "./decode.ts";
 export * from "./document.ts";
 export * from "./errors.ts";
+export * from "./hosts.ts";
 export * from "./json.ts";
 export * from "./json-schema.ts";
 export * from "./numbers.ts";

@@ -12,6 +12,7 @@ import {
   withProjectFlags,
 } from "./flags.ts";
 import { note } from "./terminal.ts";
+import { declareTriggers } from "./triggers/index.ts";
 
 const DEFAULT_PORT = 7878;
 const port = wholeNumber(0, 65_535);
@@ -34,6 +35,7 @@ export function createProgram(): Command {
   declareOperating(program.commandsGroup("Operate runs:"));
   declareDebugging(program.commandsGroup("Debug and audit:"));
   declareAgents(program.commandsGroup("Administer:"));
+  declareTriggers(program);
   declareTenants(program);
   declareDatabase(program);
   return program;

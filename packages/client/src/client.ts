@@ -13,6 +13,9 @@ import type {
   ConversationQuery,
   ConversationToken,
   ConversationTokenRequest,
+  DeliveriesQuery,
+  DeliveryPage,
+  DeliveryView,
   Forked,
   ForkRequest,
   KeyRequest,
@@ -23,14 +26,22 @@ import type {
   NewKey,
   PublicationView,
   Resolution,
+  RotationRequest,
   RunEvent,
   RunInput,
   RunPage,
   RunsQuery,
   RunView,
   SignalRequest,
+  ScheduleDefinition,
+  SchedulePage,
+  SchedulesQuery,
+  ScheduleView,
   Submitted,
   TokenRequest,
+  WebhookRequest,
+  WebhookView,
+  WebhookWithSecret,
   Whoami,
   WorkspaceView,
 } from "#contracts";
@@ -131,6 +142,31 @@ export function createClient(options: ClientOptions) {
         post<ConversationToken>(path`conversations/${id}/tokens`, request),
       messages: (id: string, query?: ConversationQuery) => transcript(transport, id, query),
       cancel: (id: string, query?: ConversationQuery) => cancelConversation(transport, id, query),
+    },
+
+    schedules: {
+      /** Creates or replaces it. The reply has its next three ticks. */
+      put: (id: string, schedule: ScheduleDefinition) =>
+        transport.json<ScheduleView>({ method: "PUT", path: path`schedules/${id}`, json: schedule }),
+      get: (id: string) => get<ScheduleView>(path`schedules/${id}`),
+      list: (query?: SchedulesQuery) => get<SchedulePage>("schedules", query),
+      pause: (id: string) => tell({ method: "POST", path: path`schedules/${id}/pause` }),
+      resume: (id: string) => tell({ method: "POST", path: path`schedules/${id}/resume` }),
+      delete: (id: string) => remove(path`schedules/${id}`),
+    },
+
+    webhooks: {
+      create: (request: WebhookRequest) => postOnce<WebhookWithSecret>("webhooks", request),
+      get: (id: string) => get<WebhookView>(path`webhooks/${id}`),
+      list: async () => (await get<{ webhooks: WebhookView[] }>("webhooks")).webhooks,
+      rotate: (id: string, request: RotationRequest = {}) =>
+        postOnce<WebhookWithSecret>(path`webhooks/${id}/rotate`, request),
+      /** Newest first. */
+      deliveries: (id: string, query?: DeliveriesQuery) =>
+        get<DeliveryPage>(path`webhooks/${id}/deliveries`, query),
+      resend: (id: string, deliveryId: string) =>
+        post<DeliveryView>(path`webhooks/${id}/deliveries/${deliveryId}/resend`, {}),
+      delete: (id: string) => remove(path`webhooks/${id}`),
     },
 
     keys: {

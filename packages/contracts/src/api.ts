@@ -4,12 +4,12 @@ import { Labels } from "./application.ts";
 import type { Envelope, EventData, ModelDelta, RunEvent } from "./events/index.ts";
 import { Message } from "./input.ts";
 import { AgentRef, Id, Label, Version } from "./names.ts";
+import { limit, next } from "./pages.ts";
 import { Approval, Outcome, RunResult, RunStatus, RunView } from "./result.ts";
 import { Sleep } from "./waits.ts";
 
 /* The queries and bodies of the gateway's routes. */
 
-export const MAX_PAGE = 1000;
 export const MAX_WAIT_SECONDS = 240;
 export const MAX_TOKEN_SECONDS = 24 * 3600;
 
@@ -24,8 +24,6 @@ export const Problem = z.object({
 export type Problem = z.infer<typeof Problem>;
 
 const Note = z.string().max(10_000).optional();
-const limit = z.coerce.number().int().min(1).max(MAX_PAGE).optional();
-const next = z.string().optional().describe("Present when more may follow: send it as `after`.");
 
 export const Submitted = z.strictObject({ runId: z.string() });
 export type Submitted = z.infer<typeof Submitted>;

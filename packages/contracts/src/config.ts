@@ -3,6 +3,7 @@ import type { Budget } from "./budget.ts";
 import type { AgentLoader } from "./loader.ts";
 import type { Middleware, Retriever } from "./middleware.ts";
 import type { Model } from "./model.ts";
+import type { ScheduleDefinition } from "./schedules.ts";
 import type { Tool } from "./tool.ts";
 
 export type Repository = {
@@ -42,6 +43,10 @@ export type Config = {
   repositories?: Record<string, string | Repository>;
   workspaces?: Record<string, Workspace>;
   secrets?: Record<string, Secret>;
+  /** By id. Each is in its input's `workspaceId`, or else in `default`. */
+  schedules?: Record<string, ScheduleDefinition>;
+  /** The hosts that webhooks may call, such as `example.com`, `*.example.com` or `localhost:3000`. */
+  webhooks?: { allowHosts: readonly string[] };
 };
 
 export function defineConfig(config: Config): Config {

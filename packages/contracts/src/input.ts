@@ -61,5 +61,6 @@ export const RunInput = z.strictObject({
   budget: Budget.optional(),
   contract: SuccessContract.optional(),
   plan: z.strictObject({ tasks: Tasks }).optional(),
+  notify: z.boolean().optional().describe("With `false`, neither it nor its children fire a webhook."),
 });
 export type RunInput = z.infer<typeof RunInput>;

@@ -180,3 +180,21 @@ export {
   Whoami,
   WorkspaceView,
 } from "./index.ts";
+
+// Schedules and webhooks
+
+export {
+  DeliveriesQuery,
+  DeliveryPage,
+  DeliveryView,
+  RotationRequest,
+  ScheduleDefinition,
+  SchedulePage,
+  SchedulesQuery,
+  ScheduleView,
+  Tick,
+  WebhookEvent,
+  WebhookRequest,
+  WebhookView,
+  WebhookWithSecret,
+} from "./index.ts";

@@ -46,7 +46,7 @@ export async function loneGateway(
   const apiKey = randomUUID();
   const gateway = await hostGateway(
     { project, environment: { store, bus, loader } },
-    { operatorKey: apiKey, catalog },
+    { operatorKey: apiKey, catalog, passive: true },
   );
   return { apiKey, fetch: gateway.fetch, stop: () => gateway.stop().then(() => store.close()) };
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { AllowHosts } from "#base";
 import type { AgentLoader, ServiceName } from "#contracts";
 import { openFolders } from "#folders";
 import type { Gateway, GatewaySettings } from "#gateway";
@@ -34,7 +35,10 @@ export type WorkerSettings = {
   pools?: readonly string[];
   retryForMs?: number;
 };
-export type HttpSettings = Omit<GatewaySettings, "defaultAgent" | "repositories" | "workspaces">;
+export type HttpSettings = Omit<
+  GatewaySettings,
+  "defaultAgent" | "repositories" | "workspaces" | "webhookHosts"
+>;
 
 /* Each service's code is imported when it starts, so that a process holds only its own. */
 
@@ -45,6 +49,7 @@ export async function hostGateway({ project, environment }: Host, settings: Http
     defaultAgent: project.defaultAgent,
     repositories: Object.keys(project.repositories),
     workspaces: Object.keys(project.workspaces),
+    webhookHosts: AllowHosts.optional().parse(project.config.webhooks?.allowHosts),
   });
 }
 

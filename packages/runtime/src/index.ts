@@ -1,6 +1,7 @@
 export * from "./actor/index.ts";
 export * from "./agents/index.ts";
 export * from "./artifacts.ts";
+export * from "./cron.ts";
 export * from "./formats/gate.ts";
 export * from "./formats/released.ts";
 export * from "./ports/index.ts";

@@ -10,6 +10,7 @@ export * from "./head.ts";
 export * from "./invariants/index.ts";
 export * from "./locks.ts";
 export * from "./named-artifacts.ts";
+export * from "./notices.ts";
 export * from "./past-calls.ts";
 export * from "./permits.ts";
 export * from "./plan.ts";

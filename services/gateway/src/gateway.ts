@@ -5,8 +5,11 @@ import { startRelay } from "./feed/relay.ts";
 import { createApp } from "./http/app.ts";
 import { Occupancy } from "./http/limits.ts";
 import { startIngress } from "./ingress/ingress.ts";
+import { adoptSchedules } from "./schedules/save.ts";
+import { startTicker } from "./schedules/ticker.ts";
 import type { GatewaySettings } from "./settings.ts";
 import { Watches } from "./watch/watches.ts";
+import { startSender } from "./webhooks/sender.ts";
 
 export type Gateway = {
   /** Answers every request, with a problem document for a path that it doesn't know. */
@@ -23,18 +26,21 @@ export async function startGateway(runtime: Runtime, settings: GatewaySettings):
       "The operator's key must be ASCII without spaces. Set SURETY_API_KEY to a long random one.",
     );
   }
-  const { nats, feed, workspaces = [] } = settings;
+  const { nats, feed, workspaces = [], schedules, webhookHosts, passive } = settings;
   for (const id of [DEFAULT_WORKSPACE, ...workspaces]) await runtime.store.tenants.createWorkspace(id);
+  if (schedules) await adoptSchedules(runtime, settings, schedules);
 
   const watches = new Watches(runtime);
   const app = createApp({ runtime, settings, watches, uploads: new Occupancy("uploads") });
   const ingress = nats && startIngress(runtime, settings, nats);
   const relay = nats && feed && startRelay(runtime, feed, nats);
+  const ticker = passive ? undefined : startTicker(runtime, settings);
+  const sender = passive ? undefined : webhookHosts && startSender(runtime, webhookHosts);
   return {
     fetch: async (request) => app.fetch(request),
     async stop() {
       watches.stop();
-      await ingress?.stop();
+      await Promise.all([ingress?.stop(), ticker?.stop(), sender?.stop()]);
       await relay?.stop();
     },
   };

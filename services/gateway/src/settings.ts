@@ -1,3 +1,5 @@
+import type { Host } from "#base";
+import type { ScheduleDefinition } from "#contracts";
 import type { Catalog, FeedSource, PublicSubjects } from "#runtime";
 import type { AcceptSettings } from "./commands/accept.ts";
 
@@ -35,4 +37,10 @@ export type GatewaySettings = AcceptSettings & {
   nats?: PublicSubjects;
   /** With it and `nats`, events are published. */
   feed?: FeedSource;
+  /** The config's. With it, those that only an earlier config had are removed. */
+  schedules?: Record<string, ScheduleDefinition>;
+  /** What webhooks may call. Without it, this gateway neither makes nor sends any. */
+  webhookHosts?: Host[];
+  /** It only answers requests, and leaves ticks and deliveries to the gateways of a running stack. */
+  passive?: boolean;
 };

@@ -106,6 +106,7 @@ function accepted(
     traceparent,
     budget: child.budget,
     fork: run.input.fork,
+    notify: run.input.notify,
     parent: {
       runId: run.runId,
       callId: call.callId,

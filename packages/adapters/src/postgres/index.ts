@@ -6,6 +6,7 @@ import { census } from "./census.ts";
 import { postgresCommit } from "./commit/commit.ts";
 import { GROUPS_IN_FLIGHT } from "./commit/groups.ts";
 import { type DatabaseOptions, openDatabase } from "./database.ts";
+import { postgresDeliveries } from "./deliveries.ts";
 import { postgresFeed } from "./feed.ts";
 import { tryLead } from "./feed-lead.ts";
 import { postgresKeepAlive } from "./keep-alive.ts";
@@ -14,11 +15,13 @@ import { postgresPermits } from "./permits.ts";
 import { type PurgeCounts, type PurgeRequest, purge } from "./purge.ts";
 import { postgresReads } from "./reads.ts";
 import { type HeadOf, type RebuildReport, rebuild } from "./rebuild.ts";
+import { postgresSchedules } from "./schedules.ts";
 import { postgresFormat, readFormat } from "./schema/format.ts";
 import { requireSchema } from "./schema/migrate.ts";
 import { postgresSweep } from "./sweep.ts";
 import { postgresTenants } from "./tenants.ts";
 import { postgresTickets } from "./tickets.ts";
+import { postgresWebhooks } from "./webhooks.ts";
 import { postgresWorkers } from "./workers.ts";
 
 export type { PurgeCounts, PurgeRequest } from "./purge.ts";
@@ -104,6 +107,9 @@ export async function openPostgres({
     permits: postgresPermits(db),
     agents: postgresAgents(db),
     tenants: postgresTenants(db),
+    schedules: postgresSchedules(db),
+    webhooks: postgresWebhooks(db),
+    deliveries: { ...postgresDeliveries(db), claim: postgresDeliveries(polls.db).claim },
     feed: {
       ...postgresFeed(polls),
       async lead() {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { artifactOf, finished, memoryOf, note, runIds, script } from "../store/contract/runs.fixture.ts";
+import { finish, scheduleOf, webhookOf } from "../store/contract/triggers.fixture.ts";
 import { freshStore } from "./postgres.fixture.ts";
 
 const DAY_MS = 24 * 3_600_000;
@@ -119,4 +120,26 @@ describe("a purge", () => {
       await expect((await freshStore()).store.purge(filter)).rejects.toMatchObject({ code: "invalid_input" });
     },
   );
+});
+
+it("purges deliveries with their runs, and schedules and webhooks only with their owner", async () => {
+  const { store, query } = await freshStore();
+  const upload = artifactOf("template");
+  await store.artifacts.put("acme", upload);
+  await query("update artifacts set uploaded_at = now() - interval '9 days'");
+  await store.schedules.save(scheduleOf("anns", { uploads: [upload.ref.sha256] }), undefined);
+  await store.schedules.save(scheduleOf("bobs", { userId: "bob" }), undefined);
+  await store.webhooks.create(webhookOf("w"));
+  await finish(store, "r");
+
+  expect(await store.purge({ olderThanMs: DAY_MS })).toEqual({ ...NOTHING, runs: 1, events: 1 });
+  expect(await query("select from deliveries")).toEqual([]);
+  expect(await store.purge({ userId: "ann" })).toEqual({ ...NOTHING, schedules: 1, artifacts: 1 });
+  for (const dryRun of [true, false])
+    expect(await store.purge({ workspaceId: "acme", dryRun })).toEqual({
+      ...NOTHING,
+      schedules: 1,
+      webhooks: 1,
+    });
+  expect(await store.purge({ workspaceId: "acme" })).toEqual(NOTHING);
 });

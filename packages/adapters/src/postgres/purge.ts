@@ -5,7 +5,14 @@ import { type Db, interval } from "./database.ts";
 
 /** The filters that are given must all hold. `olderThanMs` counts from a tree's last event. */
 export type PurgeRequest = { workspaceId?: string; userId?: string; olderThanMs?: number; dryRun?: boolean };
-export type PurgeCounts = { runs: number; events: number; artifacts: number; memories: number };
+export type PurgeCounts = {
+  runs: number;
+  events: number;
+  artifacts: number;
+  memories: number;
+} & TriggerCounts;
+/** Present where there were any. */
+type TriggerCounts = { schedules?: number; webhooks?: number };
 
 /** How long an upload may wait for a run to name it. */
 const UPLOAD_GRACE_MS = 24 * 3_600_000;
@@ -18,9 +25,10 @@ type ArtifactKey = { workspaceId: string; sha256: Buffer };
 /** Each batch is a transaction, so a purge that is cut short leaves whole trees, and can be run again. */
 export async function purge(db: Db, request: PurgeRequest): Promise<PurgeCounts> {
   const scope = scopeOf(request);
-  if (request.dryRun) return count(db, scope);
+  const triggers = await removeTriggers(db, scope, request);
+  if (request.dryRun) return { ...(await count(db, scope)), ...triggers };
 
-  const counts = { runs: 0, events: 0, artifacts: 0, memories: 0 };
+  const counts = { ...triggers, runs: 0, events: 0, artifacts: 0, memories: 0 };
   for (let after = "0"; ; ) {
     const { rows } = await sql<{ id: string }>`
       select id from runs root where ${isDoomed(scope)} and id > ${after} order by id limit ${TREES_AT_ONCE}`.execute(
@@ -63,6 +71,20 @@ function scopeOf({ workspaceId, userId, olderThanMs }: PurgeRequest): Scope {
   };
 }
 
+/** Without an age, a user or a tenant is leaving. These go first, so that they start and send nothing more. */
+async function removeTriggers(db: Db, scope: Scope, request: PurgeRequest): Promise<TriggerCounts> {
+  if (request.olderThanMs !== undefined) return {};
+  async function remove(rows: RawBuilder<unknown>): Promise<number | undefined> {
+    const statement = request.dryRun ? sql`select 1 from ${rows}` : sql`delete from ${rows} returning 1`;
+    return (await statement.execute(db)).rows.length || undefined;
+  }
+  return {
+    schedules: await remove(sql`schedules where ${scope.inWorkspace} and ${scope.ofUser}`),
+    webhooks:
+      request.userId === undefined ? await remove(sql`webhooks where ${scope.inWorkspace}`) : undefined,
+  };
+}
+
 const IN_TREE = sql`member.workspace_id = root.workspace_id and member.root_run_id = root.run_id`;
 
 const isDoomed = ({ inWorkspace, ofUser, before }: Scope) => sql`
@@ -75,7 +97,11 @@ const isForgotten = ({ inWorkspace, ofUser, before }: Scope) =>
 const membersOf = (roots: RawBuilder<unknown>) => sql`
   select member.* from (select * from runs root where ${roots}) root join runs member on ${IN_TREE}`;
 
-const GRACE_IS_OVER = sql`uploaded_at < now() - ${interval(UPLOAD_GRACE_MS)}`;
+/** What a schedule's input names waits for its next tick, however far off that is. */
+const GRACE_IS_OVER = sql`
+  uploaded_at < now() - ${interval(UPLOAD_GRACE_MS)}
+  and (artifacts.workspace_id, encode(artifacts.sha256, 'hex'))
+    not in (select workspace_id, unnest(uploads) from schedules)`;
 const LINKS = sql`
   select from run_artifacts link join runs on runs.id = link.run
   where link.sha256 = artifacts.sha256 and runs.workspace_id = artifacts.workspace_id`;

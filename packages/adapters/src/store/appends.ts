@@ -10,3 +10,10 @@ export function endsOf({ runId, events }: Append): { first: StoredEvent; last: S
   }
   return { first, last };
 }
+
+/** Each of the append's notices, with its event's id and time. */
+export function noticedEvents({ events, notices = [] }: Append) {
+  return notices.flatMap(({ seq, event }) =>
+    events.filter((stored) => stored.seq === seq).map(({ id, at }) => ({ id, event, seq, createdAt: at })),
+  );
+}

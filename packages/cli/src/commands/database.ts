@@ -42,6 +42,9 @@ export async function purge(
     `${dryRun ? "Would delete" : "Deleted"} ${counted(runs, "run")}, ${counted(events, "event")}, `,
     `${counted(artifacts, "artifact")} and ${memories} ${memories === 1 ? "memory" : "memories"}.`,
   );
+  const { schedules = 0, webhooks = 0 } = counts;
+  if (schedules + webhooks > 0)
+    print(`Also ${counted(schedules, "schedule")} and ${counted(webhooks, "webhook")}.`);
 }
 
 export async function rebuild(flags: Flags): Promise<void> {

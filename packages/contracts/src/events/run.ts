@@ -59,6 +59,8 @@ export const runEvents = {
     budget: Budget,
     workflow: z.array(Task).optional(),
     parent: Parent.optional(),
+    /** False keeps it from webhooks, which format 1 doesn't have. */
+    notify: omittable(z.boolean()),
     /** Tells the same input, sent again, from another under the same id. */
     inputHash: Sha256.optional(),
     /** The caller's W3C trace context, which the run's trace continues. */

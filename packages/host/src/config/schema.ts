@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { describeIssues, isRecord, SuretyError } from "#base";
+import { AllowHosts, describeIssues, isRecord, parseUserData, SuretyError } from "#base";
 import {
   type AgentLoader,
   Budget,
@@ -11,10 +11,12 @@ import {
   PolicyRule,
   parseAgent,
   type Retriever,
+  ScheduleDefinition,
+  ScheduleId,
   type Secret,
   type Tool,
 } from "#contracts";
-import { strictLoader } from "#runtime";
+import { checkTiming, strictLoader } from "#runtime";
 
 const isFunction = (value: unknown) => typeof value === "function";
 
@@ -70,6 +72,8 @@ const Shape = z.strictObject({
   secrets: z
     .record(Text, z.custom<Secret>(isSecret, 'give a string, { env: "NAME" } or a function'))
     .optional(),
+  schedules: z.record(ScheduleId, z.unknown()).optional(),
+  webhooks: z.strictObject({ allowHosts: z.array(z.string()) }).optional(),
 });
 
 /** `source` names the config in messages. */
@@ -81,6 +85,18 @@ export function parseConfig(written: unknown, source: string): Config {
   const agents = parsed.data.agents?.map((agent, position) =>
     parseAgent(agent, `agents[${position}] in ${source}`),
   );
-  const { loader } = parsed.data;
-  return { ...parsed.data, agents, loader: loader && strictLoader(loader) };
+  const { loader, webhooks } = parsed.data;
+  if (webhooks) parseUserData(AllowHosts, webhooks.allowHosts, `webhooks.allowHosts in ${source}`);
+  const schedules = parsed.data.schedules && parseSchedules(parsed.data.schedules, source);
+  return { ...parsed.data, agents, schedules, loader: loader && strictLoader(loader) };
+}
+
+function parseSchedules(written: Record<string, unknown>, source: string): Config["schedules"] {
+  const entries = Object.entries(written).map(([id, schedule]) => {
+    const what = `schedules.${id} in ${source}`;
+    const definition = parseUserData(ScheduleDefinition, schedule, what);
+    checkTiming(definition, Date.now(), what);
+    return [id, definition] as const;
+  });
+  return Object.fromEntries(entries);
 }

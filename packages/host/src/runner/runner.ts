@@ -74,7 +74,13 @@ export async function startRunner(
       started.push(await hostWorker(name, host, { places, pools }));
     }
     const operatorKey = randomUUID();
-    const gateway = await hostGateway(host, { operatorKey, catalog, nats, feed });
+    const gateway = await hostGateway(host, {
+      operatorKey,
+      catalog,
+      nats,
+      feed,
+      schedules: project.config.schedules,
+    });
     started.push(gateway);
 
     const client = createClient({

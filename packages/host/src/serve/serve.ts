@@ -87,6 +87,7 @@ async function serveGateway(
     limits: requestsPerSecond ? { requestsPerSecond } : undefined,
     nats,
     feed: store.feed,
+    schedules: host.project.config.schedules ?? {},
   });
   const { getRequestListener } = await import("@hono/node-server");
   const listener = getRequestListener(gateway.fetch);

@@ -1,6 +1,6 @@
 import { SuretyError } from "#base";
 import { type Artifact, type NewEvent, type RunEvent, type RunKey, upcast } from "#contracts";
-import { fold, headOf, place, type RunState } from "#state";
+import { fold, headOf, noticesOf, place, type RunState } from "#state";
 import { WriteGate } from "../formats/gate.ts";
 import {
   type Commit,
@@ -130,10 +130,11 @@ export class Runs {
     const { events, other, artifacts = [], memories = [] } = decision;
     const own = await this.#write(run, events, causedBy);
     const writes = other ? [own, await this.#write(other.run, other.events, own.after.lastEventId)] : [own];
-    const appends = writes.map(({ after, stored }) => ({
+    const appends = writes.map(({ after, events, stored }) => ({
       ...keyOf(after),
       events: stored,
       head: headOf(after),
+      notices: noticesOf(after, events),
     }));
 
     const result = await this.#settleCommit({ appends, artifacts, memories }, own);

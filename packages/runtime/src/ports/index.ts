@@ -3,7 +3,9 @@ import type { AgentStore } from "./agents.ts";
 import type { Artifacts, Log } from "./log.ts";
 import type { Memories } from "./memories.ts";
 import type { Permits } from "./permits.ts";
+import type { Schedules } from "./schedules.ts";
 import type { Tenants } from "./tenants.ts";
+import type { Deliveries, Webhooks } from "./webhooks.ts";
 import type { Workers } from "./workers.ts";
 
 export * from "./agents.ts";
@@ -16,7 +18,9 @@ export * from "./memories.ts";
 export * from "./permits.ts";
 export * from "./public-subjects.ts";
 export * from "./run-key.ts";
+export * from "./schedules.ts";
 export * from "./tenants.ts";
+export * from "./webhooks.ts";
 export * from "./workers.ts";
 
 /** All durable data. Postgres holds it in production, and memory in unit tests and the simulator. */
@@ -30,4 +34,7 @@ export type Store = {
   permits: Permits;
   agents: AgentStore;
   tenants: Tenants;
+  schedules: Schedules;
+  webhooks: Webhooks;
+  deliveries: Deliveries;
 };

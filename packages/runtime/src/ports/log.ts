@@ -1,6 +1,6 @@
 import { SuretyError } from "#base";
 import type { Artifact, Lock, RunKey, RunStatus, StoredEvent } from "#contracts";
-import type { Head } from "#state";
+import type { Head, Notice } from "#state";
 import type { Memory } from "./memories.ts";
 
 /** The store could not be reached. A commit that fails so may or may not have happened. */
@@ -13,7 +13,7 @@ export class UnavailableError extends SuretyError {
 }
 
 /** One run's next events. The first one's `seq` is what the writer expects to be free. */
-export type Append = RunKey & { events: StoredEvent[]; head: Head };
+export type Append = RunKey & { events: StoredEvent[]; head: Head; notices?: Notice[] };
 
 /** All of it is stored, or none. Artifacts belong to the first append's run. */
 export type Commit = { appends: Append[]; artifacts: Artifact[]; memories: Memory[] };

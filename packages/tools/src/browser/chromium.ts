@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Browser } from "playwright-core";
+import type { Host } from "#base";
 import { brief, messageOf, SuretyError } from "#base";
 import { cleanEnvironment, findProgram } from "../shell/toolchains.ts";
-import type { Host } from "../web/hosts.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const ON_MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";

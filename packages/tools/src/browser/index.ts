@@ -1,9 +1,8 @@
 import type { Page } from "playwright-core";
 import { z } from "zod";
-import { messageOf, parseUserData, SuretyError } from "#base";
+import { AllowHosts, allowedUrl, listHosts, messageOf, parseUserData, SuretyError } from "#base";
 import { defineTool, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
-import { AllowHosts, allowedUrl, listHosts } from "../web/hosts.ts";
 import { Act, actOn } from "./act.ts";
 import { launchChromium } from "./chromium.ts";
 import { addressOf, locate, outlineOf, problemOf, Target } from "./page.ts";

@@ -1,5 +1,5 @@
+import { allowedUrl, type Host } from "#base";
 import { causeOf, mayHaveArrived } from "./failure.ts";
-import { allowedUrl, type Host } from "./hosts.ts";
 
 const MAX_REDIRECTS = 10;
 /** Any other header may be a credential, whatever its name, so it doesn't follow to another origin. */

@@ -1,9 +1,9 @@
 import { Readable } from "node:stream";
 import { expect, it } from "vitest";
+import { AllowHosts, allowedUrl } from "#base";
 import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
 import { mayHaveArrived } from "./failure.ts";
-import { AllowHosts, allowedUrl } from "./hosts.ts";
 import { type HttpOptions, http } from "./http.ts";
 
 function client(options: Partial<HttpOptions> = {}) {

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { parseUserData } from "#base";
+import { AllowHosts, allowedUrl, listHosts, parseUserData } from "#base";
 import { Callback, defineTool, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS } from "../settings.ts";
 import { exchange, isRead } from "./exchange.ts";
 import { causeOf, mayHaveArrived } from "./failure.ts";
-import { AllowHosts, allowedUrl, listHosts } from "./hosts.ts";
 import { resultOf } from "./result.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;

@@ -39,15 +39,7 @@ export async function accept(
   const inputHash = hashOf(identity, input);
   let refusal: unknown;
   try {
-    const agent = await agentFor(runtime, settings, input);
-    checkTimes(input);
-    checkAgainst(agent, settings, input);
-    const heldOut = heldOutOf(input);
-    await checkArtifacts(runtime, workspaceId, [
-      ...heldOut.uploaded,
-      ...artifactsOf(blocksOf(input.request)),
-      ...(input.attachments ?? []),
-    ]);
+    const { agent, heldOut } = await admit(runtime, settings, workspaceId, input);
     const result = await runtime.runs.start(
       { workspaceId, runId },
       openingEvents(agent, input, heldOut.files, { userId: identity.userId, inputHash, traceparent }),
@@ -71,6 +63,26 @@ export async function accept(
   if (!existing) throw refusal;
   if (existing.input.inputHash === inputHash) return "repeated";
   throw new SuretyError("run_conflict", `The run id "${runId}" is taken by another input. Use a new id.`);
+}
+
+/** Throws what would keep this input from starting a run now, and stores nothing. */
+export async function admit(
+  runtime: Runtime,
+  settings: AcceptSettings,
+  workspaceId: string,
+  input: RunInput,
+) {
+  const agent = await agentFor(runtime, settings, input);
+  checkTimes(input);
+  checkAgainst(agent, settings, input);
+  const heldOut = heldOutOf(input);
+  const uploads = [
+    ...heldOut.uploaded,
+    ...artifactsOf(blocksOf(input.request)),
+    ...(input.attachments ?? []),
+  ];
+  await checkArtifacts(runtime, workspaceId, uploads);
+  return { agent, heldOut, uploads };
 }
 
 function hashOf({ userId }: Identity, input: RunInput): string {
@@ -185,6 +197,7 @@ function openingEvents(
       ...timesOf(input),
       budget: budgetFor(agent, input.budget),
       workflow: input.plan?.tasks,
+      notify: input.notify,
     }),
     ...openingContract(agent, input.contract, heldOut),
     ...(conversationId ? [takeTurn(conversationLock(turn), startAt !== undefined)] : []),

@@ -22,7 +22,10 @@ export function createApp(shared: Shared): Hono {
   if (settings.cors?.length) {
     const origin = settings.cors.includes("*") ? "*" : settings.cors.map(originOf);
     const exposeHeaders = ["retry-after", "location", "content-disposition"];
-    app.use("/v1/*", cors({ origin, allowMethods: ["GET", "POST", "DELETE"], exposeHeaders, maxAge: 600 }));
+    app.use(
+      "/v1/*",
+      cors({ origin, allowMethods: ["GET", "POST", "PUT", "DELETE"], exposeHeaders, maxAge: 600 }),
+    );
   }
 
   for (const route of ROUTES) {

@@ -17,6 +17,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   version_conflict: 409,
   version_in_use: 409,
   upgrade_unfinished: 409,
+  from_config: 409,
   too_large: 413,
   rate_limited: 429,
   internal_error: 500,

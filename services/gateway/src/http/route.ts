@@ -22,6 +22,9 @@ export const PARAMETERS = {
   keyId: Id,
   agentId: Id,
   conversationId: Label,
+  scheduleId: Label,
+  webhookId: Id,
+  deliveryId: Label,
 };
 export type Parameter = keyof typeof PARAMETERS;
 
@@ -35,7 +38,7 @@ export type Reply = { description: string; json?: z.ZodType; other?: string };
 export type Route<Path extends string = string, Query = unknown, Body = unknown> = {
   name: string;
   summary: string;
-  method: "get" | "post" | "delete";
+  method: "get" | "post" | "put" | "delete";
   path: Path;
   access: Access;
   /** These tokens may use it too, and see less. */

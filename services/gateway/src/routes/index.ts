@@ -9,7 +9,9 @@ import { memoryRoutes } from "./memories.ts";
 import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
 import { signalRoutes } from "./signals.ts";
+import { scheduleRoutes } from "./schedules.ts";
 import { tenantRoutes } from "./tenants.ts";
+import { webhookRoutes } from "./webhooks.ts";
 
 export const ROUTES: readonly Route[] = [
   ...runRoutes,
@@ -21,6 +23,8 @@ export const ROUTES: readonly Route[] = [
   ...approvalRoutes,
   ...artifactRoutes,
   ...memoryRoutes,
+  ...scheduleRoutes,
+  ...webhookRoutes,
   ...tenantRoutes,
   ...agentRoutes,
 ];

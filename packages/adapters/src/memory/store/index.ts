@@ -5,7 +5,9 @@ import { memoryArtifacts } from "./artifacts.ts";
 import { memoryLog } from "./log.ts";
 import { memoryMemories } from "./memories.ts";
 import type { Runs } from "./runs.ts";
+import { memorySchedules } from "./schedules.ts";
 import { memoryTenants } from "./tenants.ts";
+import { memoryWebhooks } from "./webhooks.ts";
 import { memoryWorkers } from "./workers.ts";
 
 /** The whole store in this process. It has no timers and no randomness, so a simulation repeats exactly. */
@@ -14,7 +16,8 @@ export function memoryStore(clock: Clock, format: () => Format = () => NEWEST_FO
   const { agents, isRetired } = memoryAgents(clock, runs);
   const { artifacts, keepArtifact } = memoryArtifacts();
   const { memories, keepMemory } = memoryMemories();
-  const log = memoryLog(runs, { isRetired, keepArtifact, keepMemory });
+  const { webhooks, deliveries, keepNotices } = memoryWebhooks();
+  const log = memoryLog(runs, { isRetired, keepArtifact, keepMemory, keepNotices });
   return {
     format: async () => format(),
     log,
@@ -22,6 +25,9 @@ export function memoryStore(clock: Clock, format: () => Format = () => NEWEST_FO
     memories,
     agents,
     tenants: memoryTenants(clock),
+    schedules: memorySchedules(),
+    webhooks,
+    deliveries,
     ...memoryWorkers(clock, runs),
   };
 }

@@ -12,6 +12,7 @@ type Neighbours = {
   isRetired(agent: AgentRef): boolean;
   keepArtifact(workspaceId: string, artifact: Artifact): void;
   keepMemory(memory: Memory): void;
+  keepNotices(append: Append): void;
 };
 
 const parseEvent = (json: string) => JSON.parse(json) as StoredEvent;
@@ -41,6 +42,7 @@ export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
       failures: 0,
     });
     for (const event of append.events) applyToTickets(event);
+    neighbours.keepNotices(append);
   }
 
   return {

@@ -1,6 +1,6 @@
 import type { Artifact } from "#contracts";
 import { type Append, nameOf } from "#runtime";
-import { endsOf } from "../../store/appends.ts";
+import { endsOf, noticedEvents } from "../../store/appends.ts";
 import { pack } from "../artifacts.ts";
 import { headColumns } from "../head-columns.ts";
 
@@ -30,5 +30,6 @@ export async function entryOf(append: Append, unpacked: Artifact[]) {
   let bytes = 0;
   for (const { data } of events) bytes += data.length;
   for (const { content } of artifacts) bytes += content.length;
-  return { key, run, events, artifacts, bytes };
+  const notices = noticedEvents(append).map((notice) => ({ ...notice, key, workspaceId, runId }));
+  return { key, run, events, artifacts, notices, bytes };
 }

@@ -59,3 +59,13 @@ export const ARTIFACTS = new Relation<Entry["artifacts"][number]>("artifact", {
   deflated: "bool",
   content: "bytea",
 });
+
+export const NOTICES = new Relation<Entry["notices"][number]>("notice", {
+  key: "text",
+  workspaceId: "text",
+  runId: "text",
+  seq: "int",
+  id: "text",
+  event: "text",
+  createdAt: "float8",
+});

@@ -1,5 +1,5 @@
 import type { Entry } from "./entry.ts";
-import { ARTIFACTS, EVENTS, RUN_CHANGES, WHOLE_RUNS } from "./inputs.ts";
+import { ARTIFACTS, EVENTS, NOTICES, RUN_CHANGES, WHOLE_RUNS } from "./inputs.ts";
 import type { Form } from "./relation.ts";
 import * as steps from "./steps.ts";
 
@@ -12,6 +12,7 @@ type Shape = {
   runs: Form;
   events: Form;
   artifacts: Form;
+  notices: 0 | "arrays";
   hasNewRun: boolean;
   releasesTickets: boolean;
 };
@@ -27,6 +28,7 @@ export function appendStatement(entries: Entry[], mode: Shape["mode"]) {
   const runs = entries.map(({ run }) => run).sort((a, b) => (a.key < b.key ? -1 : 1));
   const events = entries.flatMap((entry) => entry.events);
   const artifacts = entries.flatMap((entry) => entry.artifacts);
+  const notices = entries.flatMap((entry) => entry.notices);
   const formOf = ({ length }: unknown[]): Form =>
     length === 0 || (runs.length === 1 && length <= FEW_ROWS) ? length : "arrays";
 
@@ -35,6 +37,7 @@ export function appendStatement(entries: Entry[], mode: Shape["mode"]) {
     runs: formOf(runs),
     events: formOf(events),
     artifacts: formOf(artifacts),
+    notices: notices.length === 0 ? 0 : "arrays",
     hasNewRun: runs.some(({ expectedSeq }) => expectedSeq === 0),
     // A lone commit changes its tickets with later statements of its transaction.
     releasesTickets: mode === "group" && events.some(({ type }) => type === "run.finished"),
@@ -45,7 +48,11 @@ export function appendStatement(entries: Entry[], mode: Shape["mode"]) {
 
   const values = runsInput(shape)
     .values(shape.runs, runs)
-    .concat(EVENTS.values(shape.events, events), ARTIFACTS.values(shape.artifacts, artifacts));
+    .concat(
+      EVENTS.values(shape.events, events),
+      ARTIFACTS.values(shape.artifacts, artifacts),
+      NOTICES.values(shape.notices, notices),
+    );
   return { name, text, values };
 }
 
@@ -59,6 +66,7 @@ function textOf(shape: Shape): string {
 
   const parts = [runsInput(shape).define(shape.runs, next), EVENTS.define(shape.events, next)];
   if (hasArtifacts) parts.push(ARTIFACTS.define(shape.artifacts, next));
+  if (shape.notices) parts.push(NOTICES.define(shape.notices, next));
 
   parts.push(shape.runs === 1 ? steps.updateOneRun(skipLocked) : steps.updateRuns(skipLocked));
   if (shape.hasNewRun) parts.push(steps.INSERT_RUNS, steps.ACCEPT_BOTH);
@@ -66,6 +74,7 @@ function textOf(shape: Shape): string {
 
   parts.push(steps.INSERT_EVENTS);
   if (hasArtifacts) parts.push(steps.INSERT_ARTIFACTS);
+  if (shape.notices) parts.push(steps.INSERT_DELIVERIES);
   if (shape.releasesTickets) parts.push(steps.RELEASE_TICKETS);
   return `with ${parts.join(",")} select key from accepted`;
 }

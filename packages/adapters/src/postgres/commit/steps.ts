@@ -88,3 +88,14 @@ export const RELEASE_TICKETS = `
     where key in (select key from event where type = 'run.finished')
       and ticket.released_at is null and (run_id, workspace_id, tickets.seq) = ("runId", "workspaceId", ticket.seq)
   )`;
+
+/** A delivery commits with its event, so neither a crash nor a loss in NATS can come between the two. */
+export const INSERT_DELIVERIES = `
+  new_deliveries as (
+    insert into deliveries (run, run_id, seq, id, event, created_at, next_attempt_at, webhook_id)
+    select accepted.id, "runId", seq, notice.id, notice.event, "createdAt", "createdAt", webhook.id
+    from notice join accepted using (key), lateral (
+      select id from webhooks where workspace_id = "workspaceId" and notice.event = any(events) offset 0
+    ) webhook
+    order by seq
+  )`;

@@ -8,6 +8,7 @@ import { record } from "./001-record.ts";
 import { format } from "./002-format.ts";
 import { conversationTokens } from "./003-conversation-tokens.ts";
 import { modelQueue } from "./004-model-queue.ts";
+import { triggers } from "./005-triggers.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -22,6 +23,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: "format", usableFrom: 1, statements: format },
   { name: "conversation tokens", usableFrom: 1, statements: conversationTokens },
   { name: "model queue", usableFrom: 1, statements: modelQueue },
+  { name: "triggers", usableFrom: 1, statements: triggers },
 ];
 
 const TIMEOUT_MS = 3_600_000;

@@ -1,6 +1,6 @@
 import type { ColumnType, Generated } from "kysely";
 import type { AgentDefinition, AgentRef, Lock, Pins, RunKey, RunStatus } from "#contracts";
-import type { AgentChange, Key, Memory, Scope, Worker } from "#runtime";
+import type { AgentChange, Delivery, Key, Memory, Schedule, Scope, Webhook, Worker } from "#runtime";
 import type { Head } from "#state";
 import type { Outage } from "../../store/outage.ts";
 
@@ -76,6 +76,20 @@ export type Tables = {
     expiresAt: number | null;
     mintedBy: string | null;
     revokedAt: Date | null;
+  };
+  schedules: Pick<Schedule, "workspaceId" | "id" | "revision" | "userId" | "fromConfig" | "uploads"> & {
+    wakeAt: number | null;
+    schedule: Json<Schedule>;
+  };
+  webhooks: Omit<Webhook, "previous"> & {
+    position: Generated<string>;
+    previous: Json<Webhook["previous"] | null>;
+  };
+  deliveries: Omit<Delivery, "nextAttemptAt" | "lastAttempt"> & {
+    position: Generated<string>;
+    run: string;
+    nextAttemptAt: number | null;
+    lastAttempt: Json<Delivery["lastAttempt"] | null>;
   };
   workers: Worker & { beatAt: Date; steadySince: Date };
   outages: { model: string; outage: Json<Outage> };

@@ -6,6 +6,7 @@ import type { OpenSubject } from "./runs.fixture.ts";
 import { describeSweep } from "./sweep.fixture.ts";
 import { describeTenants } from "./tenants.fixture.ts";
 import { describeTickets } from "./tickets.fixture.ts";
+import { describeSchedules, describeWebhooks } from "./triggers.fixture.ts";
 import { describePermits, describeWorkers } from "./workers.fixture.ts";
 
 /** What every store must do. The simulator's findings hold for Postgres only as far as both pass this. */
@@ -20,4 +21,6 @@ export function describeStore(open: OpenSubject) {
   describeWorkers(open);
   describePermits(open);
   describeModelQueue(open);
+  describeSchedules(open);
+  describeWebhooks(open);
 }

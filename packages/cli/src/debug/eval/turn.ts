@@ -13,7 +13,7 @@ const POLL_SECONDS = 1;
 export async function runTurn(client: Client, input: RunInput, options: Options): Promise<Turn> {
   const { approvals, timeoutMs, signal } = options;
   signal.throwIfAborted();
-  const { runId } = await client.submit({ ...input, deadline: Date.now() + timeoutMs });
+  const { runId } = await client.submit({ ...input, notify: false, deadline: Date.now() + timeoutMs });
   let neededPerson = false;
   for (;;) {
     const { agent, result } = await client.get(runId, { waitSeconds: POLL_SECONDS });

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { brief, SuretyError } from "#base";
+import { SuretyError } from "./errors.ts";
+import { brief } from "./text.ts";
 
 const ENTRY =
   /^(?:\*\.(?<domain>[^\s*/:@?#,\\]+)|(?<host>[^\s*/:@?#,\\]+|\[[\da-f:.]+\])(?::(?<port>\d+))?)$/i;
