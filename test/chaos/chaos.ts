@@ -6,6 +6,7 @@ import { Random } from "../../packages/testing/src/simulator/random.ts";
 import { auditRun } from "../support/audit.ts";
 import { faultsOf } from "./faults.ts";
 import { startRig } from "./rig.ts";
+import { startTriggers } from "./triggers.ts";
 import { ORDERS, script } from "./workload.ts";
 
 /** For the last runs, once every fault is mended. The sweep's longest pause is 30 s. */
@@ -21,6 +22,7 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_l
     const faults = faultsOf(rig, random);
     const schedule = Array.from({ length: rounds }, () => shuffled(Object.keys(faults), random)).flat();
     const approving = approveAll(client, ending.signal);
+    const triggers = await startTriggers(rig);
 
     const submitted: Promise<string>[] = [];
     const mending: Promise<unknown>[] = [];
@@ -36,6 +38,8 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_l
     await Promise.all(mending);
     const runIds = await Promise.all(submitted);
     say("Every fault is mended.");
+    const scheduled = await triggers.stop();
+    runIds.push(...scheduled);
 
     const signal = AbortSignal.timeout(TIME_TO_END_MS);
     const [problems, trees] = [[], []];
@@ -60,11 +64,19 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_l
       ),
       ...checkTree(histories).map((violation) => JSON.stringify(violation)),
       ...histories.flatMap((history) => [...untruths(ledger.effects, history)]),
+      ...(await triggers.audit(histories)),
       ...complaints,
     );
     return {
       problems,
-      tally: { runs, faults: schedule.length, effects: ledger.effects.size, ...tallyOf(trees) },
+      tally: {
+        runs,
+        faults: schedule.length,
+        effects: ledger.effects.size,
+        ticks: scheduled.length,
+        deliveries: rig.receiver.received.length,
+        ...tallyOf(trees),
+      },
     };
   } finally {
     ending.abort();

@@ -14,6 +14,7 @@ import {
 } from "../../packages/stack/src/index.ts";
 import { describeExit, spawnChild } from "../../packages/stack/src/processes/child.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
+import { startReceiver } from "../support/receiver.ts";
 import { startLedger } from "./ledger.ts";
 
 const BIN = fileURLToPath(new URL("../../bin/surety.js", import.meta.url));
@@ -60,11 +61,13 @@ export async function startRig(names: string[], script) {
     return starts.at(-1);
   }
   const [model, ledger] = await Promise.all([startScriptedModel(script, { record: false }), startLedger()]);
+  const receiver = await startReceiver();
 
   async function stop() {
     const parts = (await Promise.allSettled(starts)).flatMap(({ value }) => value ?? []);
     await Promise.all(parts.map((part) => part.end(part.name === "postgres" ? undefined : "SIGKILL")));
     ledger.close();
+    receiver.close();
     await model.close();
     removeDataFolder(root);
   }
@@ -88,6 +91,7 @@ export async function startRig(names: string[], script) {
       SURETY_DATA_DIR: join(root, "data"),
       CHAOS_MODEL_URL: model.url,
       CHAOS_LEDGER_URL: ledger.url,
+      CHAOS_RECEIVER_HOST: receiver.host,
     };
     const argsOf = (name) => [
       BIN,
@@ -105,7 +109,7 @@ export async function startRig(names: string[], script) {
     );
     const client = createClient({ url: `http://127.0.0.1:${port}`, apiKey: "key", retryMs: 300_000 });
     const wipe = (node) => rmSync(node.running.storeDir, { recursive: true, force: true });
-    return { postgres, nodes, services, client, ledger, dir, complaints, wipe, stop };
+    return { postgres, nodes, services, client, ledger, receiver, dir, complaints, wipe, stop };
   }
 
   return start().catch(async (error) => {

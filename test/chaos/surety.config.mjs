@@ -39,6 +39,7 @@ const agent = (id, more) =>
 export default defineConfig({
   models: { main: openai({ model: "scripted", baseURL: process.env.CHAOS_MODEL_URL }) },
   tools: [...tools, shell()],
+  webhooks: { allowHosts: [process.env.CHAOS_RECEIVER_HOST] },
   agents: [
     agent("clerk"),
     agent("lead", { planning: { allowAgents: ["clerk"] } }),

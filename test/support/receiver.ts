@@ -10,10 +10,17 @@ export async function startReceiver(answer = (_request, _response) => 200) {
     if (body === undefined) return;
     const request = { path: incoming.url, headers: incoming.headers, body };
     received.push(request);
-    response.writeHead(await answer(request, response), { connection: "close" }).end();
+    response.writeHead(await receiver.answer(request, response), { connection: "close" }).end();
   }
   const server = createServer((incoming, response) => void respond(incoming, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const host = `127.0.0.1:${server.address().port}`;
-  return { host, url: `http://${host}`, received, close: () => server.close().closeAllConnections() };
+  const receiver = {
+    host,
+    url: `http://${host}`,
+    received,
+    answer,
+    close: () => server.close().closeAllConnections(),
+  };
+  return receiver;
 }

@@ -3,7 +3,7 @@ export { cancel, decideApproval, resolveEffect, sendMessage } from "./commands/o
 export { sendSignal, wake } from "./commands/signal.ts";
 export { type Gateway, startGateway } from "./gateway.ts";
 export { putSchedule, setPaused } from "./schedules/save.ts";
-export { runIdOf, startTicker } from "./schedules/ticker.ts";
+export { startTicker } from "./schedules/ticker.ts";
 export type { GatewaySettings } from "./settings.ts";
 export type { Post } from "./webhooks/post.ts";
 export { startSender } from "./webhooks/sender.ts";

@@ -15,9 +15,21 @@ import type { Witness } from "./witness.ts";
 import type { Workload } from "./workload.ts";
 import type { World } from "./world.ts";
 
-/** The gateway has no loop of its own: people call its commands. */
+/** Something that a gateway works on by itself, with the promises that go with it. */
+export type Trigger = {
+  start(process: Process, runtime: Runtime): Subscription;
+  readonly isSettled: boolean;
+  audit(): string[];
+};
+
+/** A gateway runs only the triggers' loops: people call its commands. */
+async function startGateway(runtime: Runtime, own: { process: Process; triggers?: Trigger[] }) {
+  const loops = own.triggers?.map((trigger) => trigger.start(own.process, runtime)) ?? [];
+  return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };
+}
+
 const SERVICES = {
-  gateway: async () => ({ stop: async () => {} }),
+  gateway: startGateway,
   planner: startPlanner,
   scheduler: startScheduler,
   executor: startExecutor,
@@ -32,6 +44,7 @@ export type Surroundings = {
   workload: Workload;
   outside: Outside;
   witness: Witness;
+  triggers?: Trigger[];
   /** Changes each runtime before its service starts, to show that the simulation notices. */
   tamper?: (runtime: Runtime) => void;
 };
@@ -86,6 +99,8 @@ export class Cluster {
       slots: workload.slots ?? world.random.pick([2, 64]),
       workspaces: workload.workspaces,
       folders: EMPTY_FOLDERS,
+      process,
+      triggers: this.#around.triggers,
     };
     SERVICES[service](runtime, options).then(
       (running) => (instance.running = running),

@@ -5,8 +5,10 @@ import { Cluster, type Surroundings } from "./cluster.ts";
 import type { Faults } from "./faults.ts";
 import { Outside } from "./outside.ts";
 import { People } from "./people.ts";
+import { SimulatedSchedule } from "./schedules.ts";
 import { Upgrade } from "./upgrade.ts";
 import { addWaits, sendSignals } from "./waits.ts";
+import { SimulatedWebhook } from "./webhooks.ts";
 import { Witness } from "./witness.ts";
 import { drawWorkload } from "./workload.ts";
 import { World } from "./world.ts";
@@ -23,6 +25,8 @@ export type Simulation = {
 export type SimulationOptions = Partial<Pick<Surroundings, "tamper" | "workload">> & {
   /** No faults at all. */
   calm?: boolean;
+  /** A schedule and a webhook, for certain. Else some of the seeds that draw their own workload have them. */
+  triggers?: boolean;
   /** Sets up faults of its own, for a test of one situation. */
   direct?: (stage: Surroundings & { cluster: Cluster }) => void;
   trace?: (line: string) => void;
@@ -39,12 +43,17 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
   if (calm) faults.heal();
   const outside = new Outside(world);
   const witness = new Witness(world);
-  const upgrade = !workload && faults.strikes("upgrade") ? await Upgrade.begin(world, witness) : undefined;
+  const hasTriggers = options.triggers ?? (!workload && random.chance(0.2));
+  const triggers = hasTriggers
+    ? [new SimulatedSchedule(world, witness), new SimulatedWebhook(world, witness)]
+    : [];
+  const upgrade =
+    !workload && !hasTriggers && faults.strikes("upgrade") ? await Upgrade.begin(world, witness) : undefined;
   function tamper(runtime: Runtime) {
     upgrade?.install(runtime);
     options.tamper?.(runtime);
   }
-  const around = { world, outside, witness, workload: workload ?? drawWorkload(random), tamper };
+  const around = { world, outside, witness, triggers, workload: workload ?? drawWorkload(random), tamper };
   const hasWaits = !workload && !upgrade && random.chance(0.5);
   if (hasWaits) addWaits(around.workload, random);
   const cluster = new Cluster(around);
@@ -56,6 +65,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
   // A frozen worker may yet wake and act, so the end waits for it too.
   const isOver = () =>
     people.waiting === 0 &&
+    triggers.every(({ isSettled }) => isSettled) &&
     witness.unfinished.size === 0 &&
     !cluster.instances.some(({ process }) => process.isFrozen) &&
     outside.inTransit === 0;
@@ -66,6 +76,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
   while (!isOver() && (await clock.runUntil(isOver, TIME_TO_END_MS)));
 
   failures.push(...(await audit(around, cluster, people.promised)));
+  failures.push(...triggers.flatMap((trigger) => trigger.audit()));
   return {
     seed,
     failures,

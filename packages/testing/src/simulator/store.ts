@@ -79,5 +79,7 @@ export function storeOf(process: Process, onCommit: (commit: Commit) => void): S
     artifacts: remote(store.artifacts),
     workers: { ...remote(store.workers), keepAlive },
     permits: remote(store.permits),
+    schedules: remote(store.schedules),
+    deliveries: remote(store.deliveries),
   };
 }

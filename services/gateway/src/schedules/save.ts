@@ -1,5 +1,5 @@
-import { canonicalJson, SuretyError } from "#base";
-import { DEFAULT_WORKSPACE, type ScheduleDefinition } from "#contracts";
+import { canonicalJson, parseUserData, SuretyError } from "#base";
+import { DEFAULT_WORKSPACE, RunInput, type ScheduleDefinition } from "#contracts";
 import {
   checkTiming,
   type Runtime,
@@ -20,6 +20,11 @@ type Settings = Pick<Schedule, "definition" | "userId" | "fromConfig" | "uploads
 
 export function noSuchSchedule({ id }: ScheduleKey): SuretyError {
   return new SuretyError("not_found", `There is no schedule "${id}" in this workspace. Check the id.`);
+}
+
+/** The input of each of a schedule's runs. */
+export function labelled(scheduleId: string, input: RunInput): RunInput {
+  return { ...input, labels: { schedule: scheduleId, ...input.labels } };
 }
 
 /** Creates or replaces a schedule for a caller. `userId` is the user of its runs, unless its input names one. */
@@ -84,13 +89,17 @@ function withDefaults(written: ScheduleDefinition): Schedule["definition"] {
 async function check(
   runtime: Runtime,
   settings: AcceptSettings,
-  { workspaceId }: ScheduleKey,
+  { workspaceId, id }: ScheduleKey,
   written: ScheduleDefinition,
   userId: string,
 ): Promise<Omit<Settings, "fromConfig">> {
   await requireFormat(runtime.store, 2, "A schedule");
   checkTiming(written, runtime.clock.now());
-  const { input } = written;
+  const input = parseUserData(
+    RunInput,
+    labelled(id, written.input),
+    'input, with the label "schedule" added',
+  );
   const field = Object.entries(input).find(
     ([name, value]) => FIELDS_OF_ONE_RUN.includes(name) && value !== undefined,
   )?.[0];

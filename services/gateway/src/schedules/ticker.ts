@@ -3,7 +3,7 @@ import type { Tick } from "#contracts";
 import { type Runtime, type Schedule, type Subscription, ticksAfter } from "#runtime";
 import { type AcceptSettings, accept } from "../commands/accept.ts";
 import { startPolling } from "../polling.ts";
-import { SCHEDULES_TOPIC } from "./save.ts";
+import { labelled, SCHEDULES_TOPIC } from "./save.ts";
 
 /** A gateway sleeps until the next tick that it has seen, so this bounds only the cost of a lost signal. */
 const POLL_MS = 5_000;
@@ -11,7 +11,7 @@ const RETRY_MS = 1_000;
 const BATCH = 50;
 
 /** Such as `nightly-20300131T020000Z`. */
-export function runIdOf(scheduleId: string, tickAt: number): string {
+function runIdOf(scheduleId: string, tickAt: number): string {
   return `${scheduleId}-${new Date(tickAt).toISOString().replace(/[-:]|\.\d+/g, "")}`;
 }
 
@@ -55,9 +55,8 @@ export function startTicker(runtime: Runtime, settings: AcceptSettings): Subscri
   async function start(schedule: Schedule, { at }: Tick): Promise<Partial<Schedule>> {
     const { workspaceId, id, userId, definition, nextAt: wakeAt } = schedule;
     const runId = runIdOf(id, at);
-    const input = { ...definition.input, labels: { schedule: id, ...definition.input.labels } };
     try {
-      await accept(runtime, settings, { workspaceId, runId, userId }, input);
+      await accept(runtime, settings, { workspaceId, runId, userId }, labelled(id, definition.input));
     } catch (err) {
       if (!(err instanceof SuretyError) || err.code === "unavailable") {
         logger.warn({ err, workspaceId, runId }, "A schedule's run has not started, and is tried again");
