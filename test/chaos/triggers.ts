@@ -19,7 +19,7 @@ export async function startTriggers({ client, receiver }) {
     try {
       heard.add(new Webhook(secret).verify(body, headers).id);
     } catch (error) {
-      problems.push(`Unverified delivery: ${error}`);
+      problems.push(`Unverified delivery: ${String(error)}`);
     }
     return 200;
   };

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 /** A webhook's receiver on loopback. `answer` gives the status for each request, or a promise of it. */
-export async function startReceiver(answer = (_request, _response) => 200) {
+export async function startReceiver(answer = (_request, _response): number | Promise<number> => 200) {
   const received = [];
   async function respond(incoming, response) {
     const body = await text(incoming).catch(() => undefined);

@@ -25,7 +25,7 @@ export type Trigger = {
 /** A gateway runs only the triggers' loops: people call its commands. */
 async function startGateway(runtime: Runtime, own: { process: Process; triggers?: Trigger[] }) {
   const loops = own.triggers?.map((trigger) => trigger.start(own.process, runtime)) ?? [];
-  return { stop: async () => void (await Promise.all(loops.map((loop) => loop.stop()))) };
+  return { stop: () => Promise.all(loops.map((loop) => loop.stop())).then(() => {}) };
 }
 
 const SERVICES = {
