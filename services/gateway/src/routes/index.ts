@@ -8,8 +8,8 @@ import { eventRoutes } from "./events.ts";
 import { memoryRoutes } from "./memories.ts";
 import { replayRoutes } from "./replay.ts";
 import { runRoutes } from "./runs.ts";
-import { signalRoutes } from "./signals.ts";
 import { scheduleRoutes } from "./schedules.ts";
+import { signalRoutes } from "./signals.ts";
 import { tenantRoutes } from "./tenants.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
