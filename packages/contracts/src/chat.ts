@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { MAX_PAGE, TokenRequest } from "./api.ts";
+import { TokenRequest } from "./api.ts";
 import { Labels, RunContext } from "./application.ts";
 import { ArtifactRef } from "./artifact.ts";
 import { RunInput } from "./input.ts";
 import { Id, Label } from "./names.ts";
+import { MAX_PAGE } from "./pages.ts";
 import { Outcome, StopReason } from "./result.ts";
 
 /* Conversation tokens and the transcript. */
