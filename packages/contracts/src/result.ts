@@ -142,6 +142,8 @@ export const Approval = z.strictObject({
   tool: z.string(),
   arguments: z.unknown(),
   reason: z.string(),
+  /** What the user has written since the turn began, oldest first. Read it before you decide. */
+  messages: z.array(z.string()).optional(),
   requestedAt: z.number(),
   expiresAt: z.number().optional(),
 });

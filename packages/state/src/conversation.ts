@@ -18,3 +18,8 @@ export function conversationOf({ workspaceId, input }: RunState): Conversation |
 export function isTurnOf({ userId, sharedBy }: Conversation, run: Head): boolean {
   return run.userId === userId || (sharedBy !== undefined && (run.shared ?? run.agent.id === sharedBy));
 }
+
+/** For two turns in one lock's queue. A private turn waits for a shared one under its id, yet is no part of it. */
+export function shareHistory({ input: first }: RunState, { input: second }: RunState): boolean {
+  return first.userId === second.userId || (first.shared === true && second.shared === true);
+}

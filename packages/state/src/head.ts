@@ -6,6 +6,7 @@ import { rootRunIdOf } from "./tasks.ts";
 import { timersOf, workersOf } from "./timers.ts";
 import { sleepOf, statusOf } from "./view.ts";
 import { awaitsApproval, dueWork } from "./work.ts";
+import { writesOf } from "./writes.ts";
 
 /** What queries across runs need to know of one. It is derived from the state, and stored with each append. */
 export type Head = {
@@ -36,6 +37,10 @@ export type Head = {
   asks: number;
   /** Tools with an unknown effect that nobody has resolved. */
   unknownTools: string[];
+  /** For a turn that has ended: the tools with which it or its children wrote, or may have. */
+  wrote?: string[];
+  /** The ids of the inputs that steered it. */
+  took?: string[];
 };
 
 export function headOf(run: RunState): Head {
@@ -63,5 +68,7 @@ export function headOf(run: RunState): Head {
     workers: workersOf(run),
     asks: run.calls.filter((call) => awaitsApproval(call) || call.question !== undefined).length,
     unknownTools: [...new Set(run.unknown.map((effect) => effect.tool))],
+    wrote: run.result && conversationId !== undefined ? writesOf(run) : undefined,
+    took: run.took?.map(({ runId }) => runId),
   };
 }

@@ -9,6 +9,7 @@ export * from "./fork/index.ts";
 export * from "./head.ts";
 export * from "./invariants/index.ts";
 export * from "./locks.ts";
+export * from "./messages.ts";
 export * from "./named-artifacts.ts";
 export * from "./notices.ts";
 export * from "./past-calls.ts";

@@ -31,13 +31,18 @@ function folderLock({ contract, input }: RunState): Lock {
   return { id: "folder", resource: "folder", scope: [...new Set(scope)] };
 }
 
+/** For two locks on one resource. One without a scope covers all of it. */
+export function locksOverlap(first: Lock, second: Lock): boolean {
+  return scopesOverlap(first.scope ?? WHOLE_FOLDER, second.scope ?? WHOLE_FOLDER);
+}
+
 /** Whether those ahead in the queue, holders or not, leave room for the lock at `position`. */
 export function isItsTurn(queue: readonly Lock[], position: number): boolean {
   const lock = queue[position];
   if (!lock) return false;
   const { scope, capacity = 1 } = lock;
   if (!scope) return position < capacity;
-  return !queue.some((other, index) => index < position && scopesOverlap(scope, other.scope ?? WHOLE_FOLDER));
+  return !queue.some((other, index) => index < position && locksOverlap(lock, other));
 }
 
 /** The first request brings the folder's lock with it. A child works under its root's, and a checkout or a recorded fork needs none. */

@@ -7,9 +7,9 @@ import {
   Survey,
   type ToolResult,
 } from "#contracts";
-import type { MessageLink } from "./rebuild.ts";
+import type { MessageLink, Preamble } from "./rebuild.ts";
 
-/** An artifact that an event names. A link names a further one. */
+/** An artifact that an event names. A link, which is a preamble or part of a chain, may name further ones. */
 export type Named = { sha256: string; bytes?: number; isLink?: boolean };
 
 function artifactsNamedBy({ type, data }: NewEvent): Named[] {
@@ -19,8 +19,8 @@ function artifactsNamedBy({ type, data }: NewEvent): Named[] {
   const { preamble, original, rewritten } = data.manifest;
   return [
     ...refs,
-    { sha256: preamble },
-    ...(original ? [{ sha256: original }] : []),
+    { sha256: preamble, isLink: true },
+    ...(original ? [{ sha256: original, isLink: true }] : []),
     ...(rewritten ? [{ sha256: rewritten, isLink: true }] : []),
   ];
 }
@@ -47,17 +47,19 @@ export async function* readNamed<Event extends NewEvent, Found extends { content
       seen.add(named.sha256);
       const found = await read(named.sha256);
       yield { ...named, event, found };
-      const previous = found && named.isLink ? previousOf(found.content) : undefined;
-      if (previous) queue.push({ sha256: previous, isLink: true });
+      if (found && named.isLink) queue.push(...namedIn(found.content));
     }
   }
 }
 
 /** A link that can't be read ends its chain. Rebuilding the request is what reports it. */
-function previousOf(content: Uint8Array): string | undefined {
+function namedIn(content: Uint8Array): Named[] {
   try {
-    return (JSON.parse(new TextDecoder().decode(content)) as MessageLink).previous;
+    const { previous, blocks = [] }: Partial<MessageLink & Preamble> = JSON.parse(
+      new TextDecoder().decode(content),
+    );
+    return previous ? [{ sha256: previous, isLink: true }] : blocks.map((sha256) => ({ sha256 }));
   } catch {
-    return undefined;
+    return [];
   }
 }

@@ -2,7 +2,24 @@ import type { Encoding, Prompt, PromptMessage, RunEvent } from "#contracts";
 import { messagesOf, transcriptOf } from "./transcript.ts";
 
 /** The content of a manifest's `preamble`. */
-export type Preamble = Omit<Prompt, "maxOutputTokens"> & { encoding: Encoding };
+export type Preamble = Omit<Prompt, "maxOutputTokens"> & {
+  encoding: Encoding;
+  /** Artifacts, each a list of messages, that come before `messages`. They hold a conversation's earlier turns. */
+  blocks?: string[];
+};
+
+type ReadText = (sha256: string) => Promise<string>;
+
+/** The start of the prompt that a preamble stands for. */
+export async function openingOf(
+  { encoding: _, blocks = [], ...prompt }: Preamble,
+  readText: ReadText,
+): Promise<Prompt> {
+  const earlier = await Promise.all(
+    blocks.map(async (sha256): Promise<PromptMessage[]> => JSON.parse(await readText(sha256))),
+  );
+  return { ...prompt, messages: [...earlier.flat(), ...prompt.messages] };
+}
 
 /** One link of a manifest's `rewritten` chain. Requests that begin alike share their first links. */
 export type MessageLink = { previous?: string; message: PromptMessage };
@@ -11,9 +28,10 @@ export type MessageLink = { previous?: string; message: PromptMessage };
 export async function rebuildPrompt(
   { data: { manifest, taskId } }: RunEvent<"model.requested">,
   events: readonly RunEvent[],
-  readText: (sha256: string) => Promise<string>,
+  readText: ReadText,
 ): Promise<{ encoding: Encoding; prompt: Prompt }> {
-  const { encoding, ...preamble }: Preamble = JSON.parse(await readText(manifest.preamble));
+  const preamble: Preamble = JSON.parse(await readText(manifest.preamble));
+  const opening = await openingOf(preamble, readText);
   const { history, maxOutputTokens } = manifest;
   const rewritten: PromptMessage[] = [];
   for (let sha256 = manifest.rewritten; sha256; ) {
@@ -22,6 +40,6 @@ export async function rebuildPrompt(
     sha256 = link.previous;
   }
   const range = history ? events.filter(({ seq }) => seq >= history.from && seq <= history.to) : [];
-  const messages = [...preamble.messages, ...messagesOf(transcriptOf(range, taskId)), ...rewritten.reverse()];
-  return { encoding, prompt: { ...preamble, messages, maxOutputTokens } };
+  const messages = [...opening.messages, ...messagesOf(transcriptOf(range, taskId)), ...rewritten.reverse()];
+  return { encoding: preamble.encoding, prompt: { ...opening, messages, maxOutputTokens } };
 }

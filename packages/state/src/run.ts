@@ -65,6 +65,12 @@ export type RunState = RunKey & {
   /** Snapshots of the folder around each earlier round. */
   byChecks: { before: string; after: string }[];
   unknown: UnknownEffect[];
+  /** The tools with which its own calls are known to have changed the outside world. */
+  tookEffect?: string[];
+  /** The newest messages that steered it, shortened, for whoever is asked for an approval. */
+  messages?: string[];
+  /** The inputs that steered it, and so started no run. */
+  took?: { runId: string; hash: string }[];
   /** Tools that are suspected of ending their executor's process. */
   suspects?: string[];
   /** A tool's `verify` has said no, here or in a child. The log tells whether a later call made that good. */
@@ -135,6 +141,7 @@ export type TaskState = {
   repeats?: Repeat[];
   /** A message or a resolved effect has arrived that the model has not seen. */
   unread?: boolean;
+  unreadMessage?: boolean;
   seenHashes: Record<string, string>;
 
   /** The tools with which it, or a child of its, has changed the outside world, or may have. */

@@ -24,7 +24,9 @@ export function approvalsOf(run: RunState): Approval[] {
     const { callId, approval } = call;
     if (!approval || approval.decided || stopOfCall(run, call)) return [];
     const { approvalId: id, tool, arguments: args, reason, requestedAt, expiresAt } = approval;
-    return [{ id, ...about, callId, tool, arguments: args, reason, requestedAt, expiresAt }];
+    return [
+      { id, ...about, callId, tool, arguments: args, reason, messages: run.messages, requestedAt, expiresAt },
+    ];
   });
 }
 

@@ -1,4 +1,4 @@
-import type { ToolResult } from "#contracts";
+import type { EventData, RunEvent, ToolResult } from "#contracts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { succeeded } from "./stopping.ts";
 import { isOwnWork, plannedTasks, rootOf, taskOf, withTask } from "./tasks.ts";
@@ -16,11 +16,50 @@ export function writesOf(run: RunState): string[] {
 }
 
 /** Writes to the folder don't count, because the checks look at the folder afresh. */
+function isWrite(
+  call: Pick<Call, "origin" | "folder">,
+  intent: Pick<EventData<"tool.started">, "effect" | "confined"> | undefined,
+  result: ToolResult,
+): boolean {
+  const reachesOut = intent !== undefined && intent.effect !== "read" && !intent.confined && !call.folder;
+  return isOwnWork(call) && reachesOut && (succeeded(result) || result.status === "unknown");
+}
+
 function writesIn(call: Call, result: ToolResult): string[] {
-  const { tool, child, intent, folder } = call;
-  if (child) return Array.isArray(result.facts?.wrote) ? result.facts.wrote.map(String) : [];
-  const reachesOut = intent && intent.effect !== "read" && !intent.confined && !folder;
-  return isOwnWork(call) && reachesOut && (succeeded(result) || result.status === "unknown") ? [tool] : [];
+  if (call.child) return Array.isArray(result.facts?.wrote) ? result.facts.wrote.map(String) : [];
+  return isWrite(call, call.intent, result) ? [call.tool] : [];
+}
+
+/** A call that changed the outside world, or may have, with the latest word on it. */
+export type Write = EventData<"tool.requested"> & { observation: string; isUnknown: boolean };
+
+export function writesAmong(events: readonly RunEvent[]): Write[] {
+  const requests = new Map<string, EventData<"tool.requested">>();
+  const intents = new Map<string, EventData<"tool.started">>();
+  const writes = new Map<string, Write>();
+  for (const { type, data } of events) {
+    if (type === "tool.requested") requests.set(data.callId, data);
+    if (type === "tool.started") intents.set(data.callId, data);
+    if (type !== "tool.finished" && type !== "effect.resolved") continue;
+    const { callId, observation } = data;
+    const call = requests.get(callId);
+    if (call && (type === "tool.finished" ? isWrite(call, intents.get(callId), data) : writes.has(callId))) {
+      const isUnknown = type === "tool.finished" && data.status === "unknown";
+      writes.set(callId, { ...call, observation, isUnknown });
+    }
+  }
+  return [...writes.values()];
+}
+
+function withEffect(run: RunState, tool: string): RunState {
+  return run.tookEffect?.includes(tool) ? run : { ...run, tookEffect: union(run.tookEffect, [tool]) };
+}
+
+/** Where the unknown effect was all that a run lacked, a person's word that it was done completes the work. */
+export function writesAfterResolution(run: RunState, resolution: EventData<"effect.resolved">): RunState {
+  const { tool, outcome, attempt } = resolution;
+  const completesIt = attempt === undefined && run.result?.stopReason === "unknown_effect";
+  return outcome === "done" && !completesIt && writesOf(run).includes(tool) ? withEffect(run, tool) : run;
 }
 
 function withWrites(run: RunState, task: TaskState, kind: "wrote" | "mayRepeat", tools: string[] = []) {
@@ -41,7 +80,8 @@ export function refutedAfterCall(
 export function writesAfterCall(run: RunState, call: Call, result: ToolResult): RunState {
   const tools = writesIn(call, result);
   if (tools.length === 0) return run;
-  const noted = withWrites(run, taskOf(run, call.taskId), "wrote", tools);
+  const known = call.child || result.status === "unknown" ? run : withEffect(run, call.tool);
+  const noted = withWrites(known, taskOf(run, call.taskId), "wrote", tools);
   const childFailed = call.child && result.status !== "ok";
   return childFailed ? withWrites(noted, taskOf(noted, call.taskId), "mayRepeat", tools) : noted;
 }

@@ -2,7 +2,8 @@ import { sql } from "kysely";
 import { WHOLE_FOLDER } from "#base";
 import type { StoredEvent } from "#contracts";
 import type { Append, Log } from "#runtime";
-import { FOLDER, type TicketChange, ticketChangeOf } from "../store/tickets.ts";
+import { isItsTurn } from "#state";
+import { FOLDER, locksRequestedIn, type TicketChange, ticketChangeOf } from "../store/tickets.ts";
 import { type Db, lockName } from "./database.ts";
 
 export function postgresTickets(db: Db): Pick<Log, "queue" | "scopesBeside"> {
@@ -56,11 +57,20 @@ export async function changeTickets(transaction: Db, appends: Append[]): Promise
       return step ? [{ event, step }] : [];
     }),
   );
-  const queues = changes.flatMap(({ event, step }) =>
-    step.change === "request" ? [`queue ${event.workspaceId} ${step.lock.resource}`] : [],
+  const queues = locksRequestedIn(appends).map(
+    ({ workspaceId, lock }) => `queue ${workspaceId} ${lock.resource}`,
   );
   for (const queue of new Set(queues.sort())) await lockName(transaction, queue);
   for (const { event, step } of changes) await apply(transaction, event, step);
+}
+
+/** After `changeTickets`, whose locks keep each new ticket the last of its queue. */
+export async function mustWait(transaction: Db, appends: Append[]): Promise<boolean> {
+  for (const { workspaceId, lock } of locksRequestedIn(appends)) {
+    const queue = await postgresTickets(transaction).queue(workspaceId, lock.resource);
+    if (!isItsTurn(queue, queue.length - 1)) return true;
+  }
+  return false;
 }
 
 async function apply(

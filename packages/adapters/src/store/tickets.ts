@@ -1,10 +1,19 @@
 import type { Lock, StoredEvent } from "#contracts";
+import type { Append } from "#runtime";
 
 export const FOLDER = "folder";
 
 /** A release without an id covers every ticket of the run. */
 export type TicketChange =
   { change: "request"; lock: Lock } | { change: "acquire"; id: string } | { change: "release"; id?: string };
+
+export function locksRequestedIn(appends: Append[]): { workspaceId: string; lock: Lock }[] {
+  return appends.flatMap(({ workspaceId, events }) =>
+    events
+      .map(ticketChangeOf)
+      .flatMap((step) => (step?.change === "request" ? { workspaceId, lock: step.lock } : [])),
+  );
+}
 
 export function ticketChangeOf({ type, data }: StoredEvent): TicketChange | undefined {
   switch (type) {

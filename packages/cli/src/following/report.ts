@@ -42,10 +42,16 @@ export function reportOf(runId: string, result: RunResult, commandFor: (words: s
 }
 
 /** The arguments are shown whole: they are what is being approved. A confirmation's only repeat its reason. */
-export function approvalLines(approval: Pick<Approval, "tool" | "reason" | "arguments">): Line[] {
+export function approvalLines(
+  approval: Pick<Approval, "tool" | "reason" | "arguments" | "messages">,
+): Line[] {
   return [
     [paint("yellow", `${approval.tool} needs approval: `), approval.reason],
     ...(approval.tool === CONFIRM ? [] : quoted(JSON.stringify(approval.arguments, null, 2) ?? "")),
+    ...(approval.messages ?? []).flatMap((text): Line[] => [
+      [paint("yellow", "The user has written:")],
+      ...quoted(text),
+    ]),
   ];
 }
 

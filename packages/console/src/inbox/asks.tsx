@@ -5,6 +5,7 @@ import type { Moment } from "../run/history.ts";
 import { useScope, useSession } from "../shell/session.ts";
 import { type Fields, Form } from "../ui/form.tsx";
 import { legible } from "../ui/format.ts";
+import { useLoad } from "../ui/load.ts";
 import { Ago, Facts } from "../ui/parts.tsx";
 import { Arguments, Prose } from "../ui/text.tsx";
 
@@ -21,6 +22,7 @@ export function Asks(moment: Moment) {
           key={`${approval.id} ${approval.requestedAt}`}
           approval={approval}
           isLatest={isLatest}
+          mayBeInTurn={run.input.conversationId !== undefined || run.input.parent !== undefined}
         />
       ))}
       {questions.map((asked) => (
@@ -61,9 +63,17 @@ function Card({ kind, title, scope, isLatest, children, actions, onSubmit }: Car
 /** Enter in a note would press a form's first button, which must not decide for the person. */
 const NoDefault = () => <button disabled hidden />;
 
-function ApprovalCard({ approval, isLatest }: { approval: Approval; isLatest: boolean }) {
+function ApprovalCard(props: { approval: Approval; isLatest: boolean; mayBeInTurn: boolean }) {
+  const { approval, isLatest, mayBeInTurn } = props;
   const { client } = useSession();
-  const { id, tool, reason, expiresAt } = approval;
+  const { id, runId, tool, reason, expiresAt } = approval;
+  // Only the gateway knows the turns that wait behind this one.
+  const open = useLoad(
+    async () => (isLatest && mayBeInTurn ? client.approvals(runId) : []),
+    [runId, isLatest],
+    { everyMs: 3_000 },
+  );
+  const { messages = [] } = open.value?.find((other) => other.id === id) ?? approval;
   async function decide({ text }: Fields) {
     const decision = text("decision");
     if (decision === "approve" || decision === "deny")
@@ -100,6 +110,10 @@ function ApprovalCard({ approval, isLatest }: { approval: Approval; isLatest: bo
     >
       <Prose text={reason} />
       {tool !== CONFIRM && <Arguments value={approval.arguments} />}
+      {messages.length > 0 && <strong>The user has written since:</strong>}
+      {messages.map((text) => (
+        <Prose key={text} text={text} />
+      ))}
     </Card>
   );
 }

@@ -53,6 +53,8 @@ export const callEvents = {
     reason: z.string(),
     /** The run's user may decide, as well as a key with the scope `approve`. */
     approver: omittable(z.literal("user")),
+    /** The newest messages that steered the run. */
+    messages: omittable(z.array(z.string())),
     expiresAt: z.number().optional(),
     ...attributed,
   }),

@@ -94,6 +94,8 @@ export const runEvents = {
     by: z.string(),
     /** The question that it answers. Without one it steers the run's next step. */
     callId: z.string().optional(),
+    /** The RunInput that it came as, with `onBusy: "steer"`. That id has no run. */
+    input: z.strictObject({ runId: z.string(), hash: Sha256 }).optional(),
   }),
   "lock.requested": Lock,
   "lock.acquired": z.strictObject({ id: z.string() }),

@@ -49,8 +49,13 @@ export class Runs {
   }
 
   /** Begins a run. A `conflict` means that its id is taken. */
-  async start(key: RunKey, events: NewEvent[], artifacts?: Artifact[]): Promise<CommitResult> {
-    return (await this.#commit(key, { events, artifacts }, null)).result;
+  async start(
+    key: RunKey,
+    events: NewEvent[],
+    artifacts?: Artifact[],
+    { noWait }: Pick<Commit, "noWait"> = {},
+  ): Promise<CommitResult> {
+    return (await this.#commit(key, { events, artifacts, noWait }, null)).result;
   }
 
   /** For a command from outside, or a timer: decides on the state as of now. */
@@ -125,9 +130,14 @@ export class Runs {
     }
   }
 
-  async #commit(run: RunState | RunKey, decision: Decision, causedBy: string | null, spent?: string) {
+  async #commit(
+    run: RunState | RunKey,
+    decision: Decision & Pick<Commit, "noWait">,
+    causedBy: string | null,
+    spent?: string,
+  ) {
     const { store, bus, logger, onCommit } = this.#env;
-    const { events, other, artifacts = [], memories = [] } = decision;
+    const { events, other, artifacts = [], memories = [], noWait } = decision;
     const own = await this.#write(run, events, causedBy);
     const writes = other ? [own, await this.#write(other.run, other.events, own.after.lastEventId)] : [own];
     const appends = writes.map(({ after, events, stored }) => ({
@@ -137,7 +147,7 @@ export class Runs {
       notices: noticesOf(after, events),
     }));
 
-    const result = await this.#settleCommit({ appends, artifacts, memories }, own);
+    const result = await this.#settleCommit({ appends, artifacts, memories, noWait }, own);
     for (const written of result === "committed" ? writes : []) {
       announce(bus, written, this.#cache.wrote(written), written === own ? spent : undefined);
       this.#signalProgress(written.after);

@@ -16,10 +16,16 @@ export class UnavailableError extends SuretyError {
 export type Append = RunKey & { events: StoredEvent[]; head: Head; notices?: Notice[] };
 
 /** All of it is stored, or none. Artifacts belong to the first append's run. */
-export type Commit = { appends: Append[]; artifacts: Artifact[]; memories: Memory[] };
+export type Commit = {
+  appends: Append[];
+  artifacts: Artifact[];
+  memories: Memory[];
+  /** It is refused as `busy` if a lock that it requests would have to wait. */
+  noWait?: boolean;
+};
 
 /** A new run is refused when its id was `purged`, or when its agent's version is `retired`. */
-export type CommitResult = "committed" | "conflict" | "purged" | "retired";
+export type CommitResult = "committed" | "conflict" | "purged" | "retired" | "busy";
 
 export type Snapshot = { reducerVersion: number; seq: number; state: unknown };
 

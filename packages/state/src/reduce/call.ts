@@ -3,7 +3,7 @@ import { repeatsAfter } from "../repeats.ts";
 import type { Call, RunState } from "../run.ts";
 import { isSuspect } from "../stopping.ts";
 import { callOf, findCall, findTask, isOwnWork, taskOf, withCall, withTask } from "../tasks.ts";
-import { refutedAfterCall, writesAfterCall } from "../writes.ts";
+import { refutedAfterCall, writesAfterCall, writesAfterResolution } from "../writes.ts";
 import { charge, type Reducers } from "./reducers.ts";
 
 function afterModelsCall(run: RunState, call: Call, result: ToolResult): RunState {
@@ -94,8 +94,10 @@ export const callReducers = {
   "effect.not_found": (run, { callId, askAgainAt }) =>
     withCall(run, callId, { running: undefined, retryAt: askAgainAt, notDone: askAgainAt === undefined }),
 
-  "effect.resolved": (run, { callId, taskId }) => {
-    const resolved = { ...run, unknown: run.unknown.filter((effect) => effect.callId !== callId) };
+  "effect.resolved": (run, resolution) => {
+    const { callId, taskId } = resolution;
+    const unknown = run.unknown.filter((effect) => effect.callId !== callId);
+    const resolved = { ...writesAfterResolution(run, resolution), unknown };
     const task = findTask(run, taskId);
     const modelIsStillAtWork =
       task?.status === "running" && task.candidate === undefined && !findCall(run, callId);

@@ -21,6 +21,7 @@ export const modelReducers = {
       ...(purpose === "step" && {
         manifest,
         unread: undefined,
+        unreadMessage: undefined,
         outcome: undefined,
         candidate: undefined,
         conclusion: undefined,

@@ -1,4 +1,5 @@
-import { ROOT_TASK, type RunEvent } from "#contracts";
+import type { RunEvent } from "#contracts";
+import { received } from "../messages.ts";
 import { EMPTY_QUEUES } from "../queues.ts";
 import type { RunState } from "../run.ts";
 import { GRACE_MS, isHard } from "../stopping.ts";
@@ -53,7 +54,7 @@ export const runReducers = {
     },
   }),
 
-  "message.received": (run, { callId }) => (callId ? run : withTask(run, ROOT_TASK, { unread: true })),
+  "message.received": received,
 
   "lock.requested": (run, lock) => ({ ...run, locks: [...run.locks, { ...lock, held: false }] }),
 

@@ -6,12 +6,15 @@ import {
   attributionOf,
   type Call,
   callOf,
+  canWithdraw,
   finishCall,
   isOwnWork,
   isRecorded,
   type RunState,
   requestBaseline,
   signalFor,
+  rootOf,
+  WITHDRAWN,
   watchesAllEffects,
 } from "#state";
 import { claim } from "../attempt/claim.ts";
@@ -69,6 +72,8 @@ async function admit(
   if (ruling.decision === "deny") {
     return refuse(call, { status: "denied", observation: `Policy forbids this call. ${ruling.reason}` });
   }
+  if ((ruling.decision === "ask" || approval) && rootOf(run).unreadMessage && canWithdraw(call))
+    return refuse(call, WITHDRAWN);
   const isFromLog = isAnsweredFromLog(job);
   if (ruling.decision === "ask" && !approval && !isFromLog) return askApproval(job, ruling);
 
@@ -113,6 +118,7 @@ function askApproval(
     arguments: given,
     reason,
     approver,
+    messages: run.messages,
     expiresAt: approvalTimeoutMs && executor.runtime.clock.now() + approvalTimeoutMs,
     ...attributionOf(run.input),
   });

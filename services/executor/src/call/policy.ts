@@ -3,10 +3,16 @@ import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
 import { WAITS_OF_TASKS } from "./wait-tools.ts";
+import { riskFromOtherTurns } from "./other-turns.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string; approver?: "user" };
 
 const ALLOWED: Ruling = { decision: "allow", reason: "" };
+
+const RISKS = {
+  unknown: (tool: string) => `a call of ${tool} may or may not have taken effect`,
+  failed: (tool: string) => `work that did not complete has called ${tool} already`,
+};
 
 /** The strictest of the workspace's policy, the agent's, the tool's own rule and the gates against repeating an effect. */
 export async function rulingOn(job: Job): Promise<Ruling> {
@@ -24,6 +30,12 @@ export async function rulingOn(job: Job): Promise<Ruling> {
   }
   if (await redoesAWrite(job)) {
     const reason = `Work that failed or was superseded has called ${tool.name} already. This call could repeat that.`;
+    rulings.push({ decision: "ask", reason });
+  }
+  const mayWrite = !tool.confined && tool.effect(args) !== "read";
+  const risk = mayWrite && (await riskFromOtherTurns(executor.runtime, run, tool.name));
+  if (risk) {
+    const reason = `In another turn of this conversation, ${RISKS[risk](tool.name)}. This call could repeat that.`;
     rulings.push({ decision: "ask", reason });
   }
   if (await askUserCode(job, `the approval rule of ${tool.name}`, () => tool.needsApproval(args, scope)))

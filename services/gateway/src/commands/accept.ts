@@ -14,7 +14,7 @@ import {
   type NewEvent,
   type RunInput,
 } from "#contracts";
-import { type Runtime, sha256, textArtifact } from "#runtime";
+import { type CommitResult, type Runtime, requireFormat, sha256, textArtifact } from "#runtime";
 import {
   budgetFor,
   checkCostCap,
@@ -24,45 +24,60 @@ import {
   planProblems,
   ungrantedTool,
 } from "#state";
+import { type Accepted, idTaken, interruptTurns, steerTurn } from "./busy.ts";
 
 export type AcceptSettings = { defaultAgent: string | undefined; repositories: readonly string[] };
 
-/** Starts a run, unless the same input has already. It returns once `run.accepted` is committed. */
+/** Starts a run or steers one, unless the same input has already. It returns once that is committed. */
 export async function accept(
   runtime: Runtime,
   settings: AcceptSettings,
   identity: Identity,
   input: RunInput,
   traceparent?: string,
-): Promise<"accepted" | "repeated"> {
+): Promise<Accepted> {
   const { workspaceId, runId } = identity;
+  const { onBusy } = input;
   const inputHash = hashOf(identity, input);
   let refusal: unknown;
   try {
     const { agent, heldOut } = await admit(runtime, settings, workspaceId, input);
+    const steered = onBusy === "steer" && (await steerTurn(runtime, { ...identity, agent, input, inputHash }));
+    if (steered) return steered;
     const result = await runtime.runs.start(
       { workspaceId, runId },
       openingEvents(agent, input, heldOut.files, { userId: identity.userId, inputHash, traceparent }),
       heldOut.inline,
+      { noWait: onBusy === "reject" },
     );
-    if (result === "committed") return "accepted";
-    refusal =
-      result === "retired"
-        ? new SuretyError(
-            "deleted_version",
-            `Version "${agent.version}" of agent "${agent.id}" is retired. Use another.`,
-          )
-        : new SuretyError("run_conflict", `The run id "${runId}" belongs to a purged run. Use a new id.`);
+    if (result !== "committed") refusal = refusalFor(result, runId, agent);
   } catch (error) {
     if (!(error instanceof SuretyError) || error.code === "unavailable") throw error;
     refusal = error;
   }
 
-  // An input that was accepted once stays accepted, even if its agent has been retired since.
-  const existing = await runtime.runs.load({ workspaceId, runId });
-  if (!existing) throw refusal;
-  if (existing.input.inputHash === inputHash) return "repeated";
-  throw new SuretyError("run_conflict", `The run id "${runId}" is taken by another input. Use a new id.`);
+  if (refusal) {
+    // An input that was accepted once stays accepted, even if its agent has been retired since.
+    const existing = await runtime.runs.load({ workspaceId, runId });
+    if (!existing) throw refusal;
+    if (existing.input.inputHash !== inputHash) throw idTaken(runId);
+  }
+  if (onBusy === "interrupt") await interruptTurns(runtime, identity);
+  return { runId, outcome: refusal ? "repeated" : "accepted" };
+}
+
+function refusalFor(result: CommitResult, runId: string, { id, version }: Agent): SuretyError {
+  if (result === "retired")
+    return new SuretyError(
+      "deleted_version",
+      `Version "${version}" of agent "${id}" is retired. Use another.`,
+    );
+  if (result === "busy")
+    return new SuretyError(
+      "conversation_busy",
+      "An earlier turn of this conversation is unfinished. Send this again when it has ended.",
+    );
+  return new SuretyError("run_conflict", `The run id "${runId}" belongs to a purged run. Use a new id.`);
 }
 
 /** Throws what would keep this input from starting a run now, and stores nothing. */
@@ -73,6 +88,8 @@ export async function admit(
   input: RunInput,
 ) {
   const agent = await agentFor(runtime, settings, input);
+  const { onBusy = "queue" } = input;
+  if (onBusy !== "queue") await requireFormat(runtime.store, 2, `"onBusy": "${onBusy}"`);
   checkTimes(input);
   checkAgainst(agent, settings, input);
   const heldOut = heldOutOf(input);

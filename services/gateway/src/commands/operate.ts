@@ -2,7 +2,9 @@ import { clip, SuretyError } from "#base";
 import { type ApprovalDecision, type EventData, event } from "#contracts";
 import { type Decision, excerpt, NOTHING, textArtifact } from "#runtime";
 import {
+  awaitsApproval,
   type Call,
+  canWithdraw,
   describeBlocks,
   findCall,
   finishCall,
@@ -11,6 +13,7 @@ import {
   type RunState,
   rootOf,
   stopOfCall,
+  WITHDRAWN,
 } from "#state";
 
 /* What people do to a run that exists. Each is a pure decision, for `runs.change`. `by` says who it was. */
@@ -22,9 +25,10 @@ export function cancel(run: RunState, { by, reason }: { by: string; reason?: str
   return { events: [event("run.stopping", { reason: "cancelled", detail, by })] };
 }
 
+export type Sent = Omit<EventData<"message.received">, "callId">;
+
 /** Answers the oldest open question, or the one named. Without a question it steers the next step. */
-export function sendMessage(run: RunState, received: EventData<"message.received">): Decision {
-  const { callId } = received;
+export function sendMessage(run: RunState, { callId, ...sent }: Sent & { callId?: string }): Decision {
   if (run.result || run.stopping) {
     throw new SuretyError(
       "run_ended",
@@ -34,25 +38,35 @@ export function sendMessage(run: RunState, received: EventData<"message.received
   const asked = run.calls.find(
     (call) => call.question !== undefined && call.callId === (callId ?? call.callId),
   );
-  if (asked) return answer(asked, received);
+  if (asked) return answer(asked, sent);
   if (callId)
     throw new SuretyError("not_open", `Run ${run.runId} has no open question ${JSON.stringify(callId)}.`);
   if (!isLoop(run, rootOf(run))) {
     throw new SuretyError("not_open", `No model of run ${run.runId} is there to read a message.`);
   }
-  return { events: [event("message.received", received)] };
+  return steer(run, sent);
+}
+
+export function canSteer(run: RunState): boolean {
+  return !run.result && !run.stopping && isLoop(run, rootOf(run));
+}
+
+/** The model could not read the message until its calls had results, so those that wait for an approval end here. */
+export function steer(run: RunState, sent: Sent): Decision {
+  const waiting = run.calls.filter((call) => awaitsApproval(call) && canWithdraw(call));
+  return { events: [event("message.received", sent), ...waiting.map((call) => finishCall(call, WITHDRAWN))] };
 }
 
 const MAX_ANSWER_CHARS = 24_000;
 
 /** The answer is the question's result. A long one is kept as an artifact that the model can page through. */
-function answer(asked: Call, received: EventData<"message.received">): Decision {
-  const text = describeBlocks(received.message);
+function answer(asked: Call, sent: Sent): Decision {
+  const text = describeBlocks(sent.message);
   const whole = text.length > MAX_ANSWER_CHARS ? textArtifact(text) : undefined;
   const observation = whole ? excerpt(text, MAX_ANSWER_CHARS, whole.ref.sha256) : text;
   return {
     events: [
-      event("message.received", { ...received, callId: asked.callId }),
+      event("message.received", { ...sent, callId: asked.callId }),
       finishCall(asked, { status: "ok", observation, output: whole?.ref }),
     ],
     artifacts: whole && [whole],

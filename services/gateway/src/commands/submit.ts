@@ -45,8 +45,5 @@ export async function submit(runtime: Runtime, settings: AcceptSettings, sender:
     );
   }
   const identity = { workspaceId, userId, runId };
-  return {
-    runId,
-    outcome: await accept(runtime, settings, identity, input, validTraceparent(sender.traceparent)),
-  };
+  return accept(runtime, settings, identity, input, validTraceparent(sender.traceparent));
 }

@@ -13,6 +13,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   wrong_method: 405,
   run_conflict: 409,
   run_ended: 409,
+  conversation_busy: 409,
   not_open: 409,
   version_conflict: 409,
   version_in_use: 409,

@@ -1,11 +1,12 @@
 import { SuretyError } from "#base";
 import { ApprovalDecision, ApprovalPage, ApprovalsQuery, Id } from "#contracts";
 import { keyOf, type RunRow, type Runtime } from "#runtime";
-import { approvalsOf, parseApprovalId } from "#state";
+import { parseApprovalId } from "#state";
 import { decideAsUser } from "../chat/commands.ts";
 import { holderOf } from "../chat/participant.ts";
 import { decideApproval } from "../commands/operate.ts";
 import { DEFAULT_PAGE, pageOf, route, runOf } from "../http/route.ts";
+import { openApprovals } from "../watch/approvals.ts";
 import { rowOf } from "../watch/view.ts";
 import { RECORDED, receiptFor } from "./runs.ts";
 
@@ -32,7 +33,7 @@ export const approvalRoutes = [
       const found = await Promise.all(
         items.map(async (row) => {
           const run = (!top || (await isWithin(runtime, row, top))) && (await runtime.runs.load(keyOf(row)));
-          return run ? approvalsOf(run) : [];
+          return run ? openApprovals(runtime, run) : [];
         }),
       );
       const approvals = found.flat().filter(({ expiresAt = Infinity }) => expiresAt > runtime.clock.now());

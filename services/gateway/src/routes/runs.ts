@@ -19,6 +19,7 @@ import { type RunState, viewOf } from "#state";
 import { holderOf } from "../chat/participant.ts";
 import { requireText, submitAsUser } from "../chat/receive.ts";
 import { checkArtifacts } from "../commands/accept.ts";
+import { passOn } from "../commands/busy.ts";
 import { cancel, resolveEffect, sendMessage } from "../commands/operate.ts";
 import { inputTooLarge, readJson, submit } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
@@ -42,7 +43,10 @@ export const runRoutes = [
     takesMessages: true,
     reads: RunInput,
     replies: {
-      202: { description: "The run is committed.", json: Submitted },
+      202: {
+        description: "The run is committed, or the turn that the input steered is named.",
+        json: Submitted,
+      },
       200: { description: "The same input had started this run already.", json: Submitted },
     },
     async handle({ http, runtime, settings, caller }) {
@@ -133,6 +137,7 @@ export const runRoutes = [
       if (caller.conversation) requireText(command.message);
       await checkArtifacts(runtime, caller.workspaceId, artifactsOf(command.message));
       const { run } = await runtime.runs.change(runOf(caller, params), (now) => sendMessage(now, command));
+      await passOn(runtime, run, { message: command.message, by: command.by });
       return http.json(receiptFor(caller, run));
     },
   }),

@@ -54,9 +54,10 @@ export function startTicker(runtime: Runtime, settings: AcceptSettings): Subscri
 
   async function start(schedule: Schedule, { at }: Tick): Promise<Partial<Schedule>> {
     const { workspaceId, id, userId, definition, nextAt: wakeAt } = schedule;
-    const runId = runIdOf(id, at);
+    let runId = runIdOf(id, at);
     try {
-      await accept(runtime, settings, { workspaceId, runId, userId }, labelled(id, definition.input));
+      // An input that steers gives the id of the turn that took it.
+      ({ runId } = await accept(runtime, settings, { workspaceId, runId, userId }, labelled(id, definition.input)));
     } catch (err) {
       if (!(err instanceof SuretyError) || err.code === "unavailable") {
         logger.warn({ err, workspaceId, runId }, "A schedule's run has not started, and is tried again");

@@ -1,8 +1,9 @@
 import type { Model } from "#contracts";
-import { messagesOf, type Stop, type Transcript, transcriptOf } from "#state";
+import { messagesOf, type Stop, transcriptOf, writesAmong } from "#state";
 import type { Job } from "../job.ts";
 import { inputRoom, modelStop } from "../model/choice.ts";
 import type { Context } from "../model/exchange.ts";
+import type { WorkRecord } from "./digest.ts";
 import { applyMiddleware } from "./middleware.ts";
 import { preambleFor } from "./preamble.ts";
 import { tokensOf, totalOf } from "./tokens.ts";
@@ -13,7 +14,7 @@ const PREAMBLE_SHARE = 0.5;
 export type Built =
   | { context: Context }
   /** The history must shrink to `room` tokens first. */
-  | { tooLong: Transcript; room: number }
+  | { tooLong: WorkRecord; room: number }
   | { stop: Stop };
 
 /** The context of a task's next step. The task's own history goes whole while it fits. */
@@ -28,16 +29,21 @@ export async function buildContext(job: Job, model: Model): Promise<Built> {
     return { stop: { reason: "context_overflow", detail } };
   }
 
-  const transcript = transcriptOf(await runtime.runs.history(run, historyFrom), task.id);
+  const events = await runtime.runs.history(run, historyFrom);
+  const transcript = transcriptOf(events, task.id);
   const history = messagesOf(transcript);
   const historyTokens = tokensOf(history);
   // Where the provider refused a size that the estimate allowed, the provider is right.
   const room = Math.min(window - fixed, (overflowedAt - fixed) / 2);
-  if (historyTokens > room && transcript.turns.length > 0) return { tooLong: transcript, room };
+  if (historyTokens > room && transcript.turns.length > 0) {
+    const writes = new Set(writesAmong(events).map(({ callId }) => callId));
+    return { tooLong: { ...transcript, writes }, room };
+  }
   const refusal = fixed + historyTokens >= overflowedAt && modelStop(task);
   if (refusal) return { stop: refusal };
 
-  const { encoding, ...opening } = stored.preamble;
+  const { opening } = stored;
+  const { encoding } = stored.preamble;
   const compacted = transcript.summary !== undefined && {
     history: `before event ${historyFrom}, a summary stands in`,
   };

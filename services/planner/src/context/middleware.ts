@@ -24,7 +24,13 @@ export async function applyMiddleware(job: Job, preamble: Preamble, context: Con
 
   const { system, tools, output, messages } = prompt;
   const keepsMessages = JSON.stringify(messages) === JSON.stringify(context.prompt.messages);
-  const changed = { ...preamble, system, tools, output, messages: keepsMessages ? preamble.messages : [] };
+  const changed = {
+    ...preamble,
+    system,
+    tools,
+    output,
+    ...(!keepsMessages && { blocks: undefined, messages: [] }),
+  };
   const stored = jsonArtifact(changed);
   const links = keepsMessages ? [] : chain(messages);
   const size = (of: typeof prompt) =>

@@ -5,10 +5,11 @@ import {
   type Encoding,
   estimateTokens,
   type Model,
+  type Prompt,
   type PromptPart,
 } from "#contracts";
 import { jsonArtifact, readText } from "#runtime";
-import { outputSchemaOf, type Preamble } from "#state";
+import { openingOf, outputSchemaOf, type Preamble } from "#state";
 import type { Job } from "../job.ts";
 import { encodingFor } from "../model/choice.ts";
 import { contractFor, instructionsFor, requestFor } from "./briefing.ts";
@@ -19,15 +20,18 @@ import { SOURCES } from "./sources.ts";
 import { tokensOf, totalOf } from "./tokens.ts";
 import { toolsFor } from "./tools.ts";
 
-export type StoredPreamble = Pick<ContextManifest, "included" | "omitted"> & {
-  preamble: Preamble;
-  sha256: string;
-  /** What is not stored yet. */
-  artifacts: Artifact[];
-};
+/** A preamble as it is stored, and the start of the prompt that it stands for. */
+type Parsed = { preamble: Preamble; opening: Prompt };
+
+export type StoredPreamble = Parsed &
+  Pick<ContextManifest, "included" | "omitted"> & {
+    sha256: string;
+    /** What is not stored yet. */
+    artifacts: Artifact[];
+  };
 
 /** By content, so an entry is never stale. */
-const parsed = new LRUCache<string, Preamble>({ maxSize: 32 * 1024 * 1024 });
+const parsed = new LRUCache<string, Parsed>({ maxSize: 32 * 1024 * 1024 });
 
 /**
  * All that precedes a task's history. It is built for the first step and read back for the others, so
@@ -45,16 +49,24 @@ export async function preambleFor(job: Job, model: Model, room: number): Promise
 async function lastPreamble({ runtime, run, task: { manifest } }: Job): Promise<StoredPreamble | undefined> {
   if (!manifest) return undefined;
   const sha256 = manifest.original ?? manifest.preamble;
-  const preamble =
-    parsed.get(sha256) ?? keep(sha256, await readText(runtime.store.artifacts, run.workspaceId, sha256));
+  const known = await parse(sha256, (part) => readText(runtime.store.artifacts, run.workspaceId, part));
   const { history: _, middleware: __, ...included } = manifest.included;
-  return { preamble, sha256, included, omitted: manifest.omitted, artifacts: [] };
+  return { ...known, sha256, included, omitted: manifest.omitted, artifacts: [] };
 }
 
-function keep(sha256: string, json: string): Preamble {
-  const preamble: Preamble = JSON.parse(json);
-  parsed.set(sha256, preamble, { size: json.length });
-  return preamble;
+async function parse(sha256: string, read: (sha256: string) => Promise<string>): Promise<Parsed> {
+  const known = parsed.get(sha256);
+  if (known) return known;
+  let size = 0;
+  const measured = async (part: string) => {
+    const json = await read(part);
+    size += json.length;
+    return json;
+  };
+  const preamble: Preamble = JSON.parse(await measured(sha256));
+  const fresh = { preamble, opening: await openingOf(preamble, measured) };
+  parsed.set(sha256, fresh, { size });
+  return fresh;
 }
 
 async function build(job: Job, encoding: Encoding, room: number): Promise<StoredPreamble> {
@@ -72,29 +84,37 @@ async function build(job: Job, encoding: Encoding, room: number): Promise<Stored
   for (const [name, source] of Object.entries(SOURCES)) {
     const section = await source(job, Math.max(0, room - totalOf(included)));
     sections.set(name, section);
-    if (sizeOf(section) > 0) included[name] = sizeOf(section);
+    const size = sizeOf(section);
+    if (size > 0) included[name] = size;
     if (section.omitted) omitted[name] = section.omitted;
   }
 
   const all = [...sections.values()];
+  const earlier = all.flatMap(({ blocks = [] }) => blocks);
+  // The first release reads only a preamble that holds its messages itself.
+  const isApart = earlier.length > 0 && (await job.runtime.store.format()) >= 2;
+  const blocks = isApart ? earlier.map((messages) => jsonArtifact(messages)) : [];
   const stored = jsonArtifact({
     encoding,
     system: paragraphs(...all.map(({ system }) => system)),
     tools,
     output,
-    messages: [...all.flatMap(({ messages = [] }) => messages), { role: "user", parts: joined(all) }],
+    blocks: isApart ? blocks.map(({ ref }) => ref.sha256) : undefined,
+    messages: [...(isApart ? [] : earlier.flat()), { role: "user", parts: joined(all) }],
   } satisfies Preamble);
   const { sha256 } = stored.ref;
+  const contents = new Map([stored, ...blocks].map(({ ref, content }) => [ref.sha256, content]));
   return {
-    preamble: keep(sha256, Buffer.from(stored.content).toString()),
+    ...(await parse(sha256, async (part) => new TextDecoder().decode(contents.get(part)))),
     sha256,
     included,
     omitted: Object.keys(omitted).length > 0 ? omitted : undefined,
-    artifacts: [stored, ...all.flatMap(({ artifacts = [] }) => artifacts)],
+    artifacts: [stored, ...blocks, ...all.flatMap(({ artifacts = [] }) => artifacts)],
   };
 }
 
-function sizeOf({ system = "", messages = [], parts = [] }: Section): number {
+function sizeOf({ system = "", blocks = [], parts = [] }: Section): number {
+  const messages = blocks.flat();
   return (
     estimateTokens(system) + tokensOf(parts.length > 0 ? [...messages, { role: "user", parts }] : messages)
   );

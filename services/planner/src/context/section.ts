@@ -4,8 +4,8 @@ import type { Job } from "../job.ts";
 /** What a source adds to the preamble, each part in its place. `omitted` says what it left out, and why. */
 export type Section = {
   system?: string;
-  /** Before the request. */
-  messages?: PromptMessage[];
+  /** Messages before the request. Each block is an artifact of its own, which many requests can share. */
+  blocks?: PromptMessage[][];
   /** After the request, in the same message. */
   parts?: PromptPart[];
   artifacts?: Artifact[];

@@ -1,19 +1,17 @@
 import { z } from "zod";
 import { brief, describeIssues, messageOf } from "#base";
-import { estimateTokens, type PromptMessage, textOf } from "#contracts";
-import { inTime, listTurns, readText } from "#runtime";
-import { conversationOf, describeArtifact, describeBlocks, userSays } from "#state";
+import { estimateTokens, textOf } from "#contracts";
+import { inTime, readText } from "#runtime";
 import { hookContext, type Job } from "../job.ts";
 import { describeInputs } from "../plan/inputs.ts";
 import { attachments } from "./attachments.ts";
-import { bullets, paragraphs, quote } from "./quote.ts";
+import { conversation } from "./conversation/source.ts";
+import { bullets, quote } from "./quote.ts";
 import { leftOut, type Section, type Source } from "./section.ts";
-import { clipToTokens, takeWithin, tokensOf } from "./tokens.ts";
+import { clipToTokens, takeWithin } from "./tokens.ts";
 
-const MAX_TURNS = 50;
 const MAX_MEMORIES = 10;
 const LABEL_TOKENS = 40;
-const NO_ANSWER = "(This turn was stopped before it had an answer.)";
 
 const says = (text: string): Section["parts"] => (text ? [{ type: "text", text }] : []);
 
@@ -39,26 +37,6 @@ const notes: Source = async ({ runtime, run }, room) => {
     system: quote("The folder's AGENTS.md, with its maintainers' guidance for working in it:", text),
     omitted: text === whole ? undefined : "it is cut short",
   };
-};
-
-/** Each earlier turn as its request and its final output, so that no open call can come along. */
-const conversation: Source = async ({ runtime, run, task }, room) => {
-  const history = conversationOf(run);
-  if (!history || task.spec) return {};
-  const after = run.input.fork?.conversation?.before ?? run.runId;
-  const rows = await listTurns(runtime.store.log, history, { after, limit: MAX_TURNS });
-  const earlier = await Promise.all(rows.map((row) => runtime.runs.load(row)));
-  const turns = earlier.flatMap((turn): PromptMessage[][] => {
-    if (!turn?.result) return [];
-    const { request, attachments: files = [] } = turn.input;
-    const [asked = "", answered = ""] = [
-      paragraphs(describeBlocks(request), ...files.map(describeArtifact)),
-      describeBlocks(turn.result.finalOutput),
-    ].map((text) => clipToTokens(text, room / 3));
-    return [[userSays(asked), { role: "assistant", text: answered || NO_ANSWER, calls: [] }]];
-  });
-  const kept = takeWithin(turns, room, tokensOf);
-  return { messages: kept.reverse().flat(), omitted: leftOut(turns.length - kept.length, "earlier turns") };
 };
 
 const memory: Source = async (job, room) => {

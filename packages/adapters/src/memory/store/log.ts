@@ -18,7 +18,7 @@ type Neighbours = {
 const parseEvent = (json: string) => JSON.parse(json) as StoredEvent;
 
 export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
-  const { apply: applyToTickets, ...tickets } = memoryTickets();
+  const { apply: applyToTickets, mustWait, ...tickets } = memoryTickets();
 
   function refusalOf(append: Append): CommitResult | undefined {
     const { seq } = endsOf(append).first;
@@ -49,9 +49,10 @@ export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
     ...tickets,
     ...memorySweep(runs),
 
-    async commit({ appends, artifacts, memories }) {
+    async commit({ appends, artifacts, memories, noWait }) {
       const refusal = appends.map(refusalOf).find(Boolean);
       if (refusal) return refusal;
+      if (noWait && mustWait(appends)) return "busy";
       // Encoding can throw, so all of it comes before the first change.
       const encoded = appends.map((append) => ({
         append,

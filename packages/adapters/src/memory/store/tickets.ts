@@ -1,7 +1,8 @@
 import { WHOLE_FOLDER } from "#base";
 import type { RunKey, StoredEvent } from "#contracts";
-import type { Log, Ticket } from "#runtime";
-import { FOLDER, ticketChangeOf } from "../../store/tickets.ts";
+import type { Append, Log, Ticket } from "#runtime";
+import { isItsTurn } from "#state";
+import { FOLDER, locksRequestedIn, ticketChangeOf } from "../../store/tickets.ts";
 import { throughJson } from "./json.ts";
 
 /** `acquired` and `released` count through all changes, so they compare across runs. */
@@ -9,11 +10,20 @@ type Entry = { ticket: Omit<Ticket, "held">; acquired?: number; released?: numbe
 
 export function memoryTickets(): Pick<Log, "queue" | "scopesBeside"> & {
   apply: (event: StoredEvent) => void;
+  mustWait: (appends: Append[]) => boolean;
 } {
   const entries: Entry[] = [];
   let changes = 0;
   const isOf = ({ ticket }: Entry, run: RunKey) =>
     ticket.runId === run.runId && ticket.workspaceId === run.workspaceId;
+
+  const queueOf = (workspaceId: string, resource: string): Ticket[] =>
+    entries
+      .filter(
+        ({ ticket, released }) =>
+          !released && ticket.workspaceId === workspaceId && ticket.resource === resource,
+      )
+      .map(({ ticket, acquired }) => ({ ...throughJson(ticket), held: acquired !== undefined }));
 
   return {
     apply: (event) => {
@@ -32,14 +42,13 @@ export function memoryTickets(): Pick<Log, "queue" | "scopesBeside"> & {
       }
     },
 
-    async queue(workspaceId, resource) {
-      return entries
-        .filter(
-          ({ ticket, released }) =>
-            !released && ticket.workspaceId === workspaceId && ticket.resource === resource,
-        )
-        .map(({ ticket, acquired }) => ({ ...throughJson(ticket), held: acquired !== undefined }));
-    },
+    mustWait: (appends) =>
+      locksRequestedIn(appends).some(({ workspaceId, lock }) => {
+        const queue = queueOf(workspaceId, lock.resource);
+        return !isItsTurn([...queue, lock], queue.length);
+      }),
+
+    queue: async (workspaceId, resource) => queueOf(workspaceId, resource),
 
     async scopesBeside(run) {
       const held = entries.filter(

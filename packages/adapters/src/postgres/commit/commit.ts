@@ -3,7 +3,7 @@ import type { Commit, CommitResult, Log } from "#runtime";
 import { linkUploads, uploadsOf } from "../artifacts.ts";
 import type { Database, DatabaseOptions } from "../database.ts";
 import { addMemories } from "../memories.ts";
-import { changeTickets } from "../tickets.ts";
+import { changeTickets, mustWait } from "../tickets.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import { groupWriter } from "./groups.ts";
 import { appendStatement } from "./statement.ts";
@@ -15,8 +15,9 @@ const REFUSAL = `
     when $3 = 0 and (select retired from agent_versions where id = $4 and version = $5) then 'retired'
   end as refusal`;
 
-/** Rolls a transaction back. */
+/** Each rolls a transaction back. */
 class Refused extends Error {}
+class Busy extends Error {}
 
 /** Most commits are one append, and go in a group on `groups`. The rest take a transaction of their own. */
 export function postgresCommit(
@@ -39,7 +40,7 @@ export function postgresCommit(
     return undefined;
   }
 
-  async function writeAlone({ appends, memories }: Commit, entries: Entry[]): Promise<CommitResult> {
+  async function writeAlone({ appends, memories, noWait }: Commit, entries: Entry[]): Promise<CommitResult> {
     const { text, values } = appendStatement(entries, "alone");
     try {
       await database.db.transaction().execute(async (transaction) => {
@@ -47,10 +48,12 @@ export function postgresCommit(
         if (rows.length < entries.length) throw new Refused();
         for (const append of appends) await linkUploads(transaction, append);
         await changeTickets(transaction, appends);
+        if (noWait && (await mustWait(transaction, appends))) throw new Busy();
         await addMemories(transaction, memories);
       });
       return "committed";
     } catch (error) {
+      if (error instanceof Busy) return "busy";
       if (error instanceof Refused) return (await refusalOf(entries)) ?? "conflict";
       throw error;
     }

@@ -1,5 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { acquired, finished, type OpenSubject, released, requested, runIds, script } from "./runs.fixture.ts";
+import {
+  acquired,
+  commitOf,
+  finished,
+  type OpenSubject,
+  released,
+  requested,
+  runIds,
+  script,
+} from "./runs.fixture.ts";
 
 export function describeTickets(open: OpenSubject) {
   describe("tickets", () => {
@@ -28,6 +37,19 @@ export function describeTickets(open: OpenSubject) {
       await a.add([requested("chat"), finished]);
       expect(runIds(await store.log.queue("acme", "folder"))).toEqual(["c"]);
       expect(await store.log.queue("acme", "chat")).toEqual([]);
+    });
+
+    it("go to one of several runs that can't wait, and nothing is stored of the others", async () => {
+      const { store } = await open();
+      const start = (runId: string, scope: string) =>
+        store.log.commit({
+          ...commitOf(script(store, runId).next([requested("chat", [scope])])),
+          noWait: true,
+        });
+      const results = await Promise.all(["a", "b", "c", "d"].map((runId) => start(runId, "ann")));
+      expect(results.toSorted()).toEqual(["busy", "busy", "busy", "committed"]);
+      expect(await store.log.list({ workspaceId: "acme", limit: 9 })).toHaveLength(1);
+      expect(await start("e", "bo")).toBe("committed");
     });
 
     it("never appear ahead of one that a reader has seen", async () => {
