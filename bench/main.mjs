@@ -5,9 +5,10 @@ import { plans } from "./measures/plans.mjs";
 import { scale } from "./measures/scale.mjs";
 import { resume, start } from "./measures/start.mjs";
 import { steps, storage } from "./measures/steps.mjs";
+import { turns } from "./measures/turns.mjs";
 import { withStack } from "./stack.mjs";
 
-const MEASURES = new Map(Object.entries({ steps, storage, executors, plans, start, resume, scale }));
+const MEASURES = new Map(Object.entries({ steps, storage, turns, executors, plans, start, resume, scale }));
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...MEASURES.keys()];
 
 if (!names.every((name) => MEASURES.has(name))) {

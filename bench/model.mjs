@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
 
 function reply(messages) {
-  const [tool, steps, gate] = messages.find(({ role }) => role === "user").content.split(" ");
+  const [tool, steps, gate] = messages.findLast(({ role }) => role === "user").content.split(" ");
   const last = messages.at(-1);
   const done = last.role === "tool" ? Number.parseInt(last.content, 10) : 0;
   if (done >= Number(steps) + (gate ? 1 : 0)) return { content: `done ${done}` };

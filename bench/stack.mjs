@@ -60,8 +60,8 @@ class Stack {
   }
 
   /** One run to its end. Its answer must be right, or the figure would mean nothing. */
-  async run({ steps, tool = "read", agentId }) {
-    const { runId } = await this.client.submit({ request: `${tool} ${steps}`, agentId });
+  async run({ steps, tool = "read", ...input }) {
+    const { runId } = await this.client.submit({ request: `${tool} ${steps}`, ...input });
     const { finalOutput, stopReason } = await this.client.wait(runId);
     if (finalOutput[0]?.text !== `done ${steps}`) throw new Error(`Run ${runId} went wrong: ${stopReason}.`);
   }

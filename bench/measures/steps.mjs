@@ -2,7 +2,7 @@ import { cpuMsPerStep } from "../cpu.mjs";
 import { inParallel, medianOf, stepsPerSecond, timed, warmUp } from "../timing.mjs";
 
 const KINDS = { plain: {}, streamed: { agentId: "streaming" }, "write tool": { tool: "write" } };
-const TABLE_BYTES = "select sum(pg_total_relation_size(relid)) from pg_stat_user_tables";
+export const TABLE_BYTES = "select sum(pg_total_relation_size(relid)) from pg_stat_user_tables";
 
 /** A step is one model request and one call that returns 1 KB. */
 export async function steps(stack, report) {

@@ -6,8 +6,8 @@ import type { Cluster, Surroundings } from "./cluster.ts";
 import { callName } from "./outside.ts";
 import type { Order } from "./workload.ts";
 
-/** The refusals that are expected: a command that comes too late, or a plan above its budget. */
-const REFUSALS = ["not_open", "run_ended", "invalid_input"];
+/** The refusals that are expected: a command that comes too late or too early, or a plan above its budget. */
+const REFUSALS = ["not_open", "run_ended", "invalid_input", "conversation_busy", "upgrade_unfinished"];
 
 const by = "person";
 const message = blocksOf("Carry on.");
@@ -36,12 +36,13 @@ export class People {
     const timeIn = (ms?: number) => (ms === undefined ? undefined : this.#around.world.clock.now() + ms);
     const times = { startAt: timeIn(startInMs), deadline: timeIn(deadlineInMs) };
     const settings = { defaultAgent: undefined, repositories: [] };
-    const isAccepted = await this.#ask((runtime) =>
-      accept(runtime, settings, { ...key, userId: by }, { ...input, ...times }),
+    const accepted = await this.#ask((runtime) =>
+      accept(runtime, settings, { ...key, userId: input.userId ?? by }, { ...input, ...times }),
     );
     this.waiting -= 1;
-    if (!isAccepted) return;
-    this.promised.push(runId);
+    if (!accepted) return;
+    this.promised.push(accepted.runId);
+    if (accepted.runId !== runId) return;
     if (cancelInMs !== undefined) this.#change(key, cancelInMs, (run) => cancel(run, { by }));
     if (steerInMs !== undefined) this.#change(key, steerInMs, (run) => sendMessage(run, { message, by }));
   }
@@ -78,7 +79,7 @@ export class People {
   }
 
   /** Sends the command again until a gateway lives to answer it. False for a refusal. */
-  async #ask(command: (runtime: Runtime) => Promise<unknown>): Promise<boolean> {
+  async #ask<Answer extends object>(command: (runtime: Runtime) => Promise<Answer>): Promise<Answer | false> {
     const { world } = this.#around;
     for (; ; await sleep(world.clock, 300)) {
       const gateways = this.#cluster.living("gateway");
@@ -86,7 +87,8 @@ export class People {
       const { process, runtime } = world.random.pick(gateways);
       const died = new Promise<false>((resolve) => process.onEnd(() => resolve(false)));
       try {
-        if (await Promise.race([died, command(runtime).then(() => true)])) return true;
+        const answer = await Promise.race([died, command(runtime)]);
+        if (answer) return answer;
       } catch (error) {
         const code = error instanceof SuretyError ? error.code : "";
         if (code === "unavailable") continue;

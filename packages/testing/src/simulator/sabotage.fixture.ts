@@ -33,3 +33,9 @@ export function withoutIntent({ runs, clock }) {
       return { events: [], perform: { isWanted: () => true, run: perform } };
     });
 }
+
+/** Each turn is on its own: no query finds the others. */
+export function withoutOtherTurns({ store: { log } }) {
+  const list = log.list.bind(log);
+  log.list = async (filter) => (filter.rootRunId ? list(filter) : []);
+}

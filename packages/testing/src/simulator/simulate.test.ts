@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { fold } from "#state";
-import { withoutFencing, withoutIntent, withoutSweep } from "./sabotage.fixture.ts";
+import { withoutFencing, withoutIntent, withoutOtherTurns, withoutSweep } from "./sabotage.fixture.ts";
 import { describeFailure, simulate } from "./simulate.ts";
 
 const SEEDS = 300;
@@ -22,6 +22,7 @@ function situationOf({ type, data }) {
   if (type === "tool.finished")
     return `call ${data.verification === "reconciled" ? "reconciled" : data.status}`;
   if (type === "run.finished") return data.result.stopReason;
+  if (type === "message.received" && data.input) return "steering input";
   if (type === "lock.acquired") return `${data.id} lock`;
   if (type === "effect.resolved") return `resolved by ${data.by}`;
   if (type === "approval.decided") return `approval: ${data.decision}`;
@@ -44,7 +45,7 @@ describe(`${SEEDS} seeds`, () => {
     const wanted = [
       ["crash", "freeze", "kill", "pause", "drain", "partition", "outage", "lostReply", "lateCommit"],
       ["lostMessage", "repeatedMessage", "delayedMessage", "modelError", "silentOutside", "brokenConnection"],
-      ["upgrade", "providerOutage", "permit.acquired", "failed"],
+      ["upgrade", "steering input", "providerOutage", "permit.acquired", "failed"],
       ["signal.delivered", "wait.expired", "resolved by late signal", "run.resumed", "child.resumed"],
       [
         "read again",
@@ -103,6 +104,7 @@ describe("the simulator catches a runtime", () => {
     ["without fencing", withoutFencing, /^Invariant 3.*gets its result from attempt/],
     ["without the sweep", withoutSweep, /^Stuck run/],
     ["without the record of intent", withoutIntent, /^Repeated effect/],
+    ["whose guards end with the turn", withoutOtherTurns, /^Repeated across turns/],
   ])("%s, and names the seed", async (_, tamper, finding) => {
     for await (const simulation of simulations({ tamper })) {
       if (!simulation.failures.some((failure) => finding.test(failure))) continue;

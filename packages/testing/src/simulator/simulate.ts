@@ -2,6 +2,7 @@ import type { RunEvent } from "#contracts";
 import type { Runtime } from "#runtime";
 import { audit } from "./audit.ts";
 import { Cluster, type Surroundings } from "./cluster.ts";
+import { watchConversations } from "./conversations.ts";
 import type { Faults } from "./faults.ts";
 import { Outside } from "./outside.ts";
 import { People } from "./people.ts";
@@ -56,6 +57,7 @@ export async function simulate(seed: number, options: SimulationOptions = {}): P
   const around = { world, outside, witness, triggers, workload: workload ?? drawWorkload(random), tamper };
   const hasWaits = !workload && !upgrade && random.chance(0.5);
   if (hasWaits) addWaits(around.workload, random);
+  watchConversations(around);
   const cluster = new Cluster(around);
   if (upgrade) clock.after(random.int(0, 30_000), () => upgrade.finish(cluster));
   options.direct?.({ ...around, cluster });

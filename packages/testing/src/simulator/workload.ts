@@ -167,8 +167,27 @@ export function drawWorkload(random: Random): Workload {
     };
   }
 
+  /** Turns of one conversation, mostly one user's, that often ask again for what the first did. */
+  function conversation(): Order[] {
+    const first = order(0);
+    return random.list(2, 4, (index) => {
+      const turn = index === 0 ? first : order(index);
+      const input: RunInput = {
+        ...(random.chance(0.6)
+          ? { agentId: first.input.agentId, request: first.input.request, plan: first.input.plan }
+          : turn.input),
+        conversationId: "talk",
+        userId: random.pick(["ann", "ann", "ann", "bo"]),
+        onBusy: random.pick([undefined, "queue", "steer", "interrupt", "reject"] as const),
+      };
+      return { ...turn, workspaceId: "north", input, atMs: index * random.int(0, 4_000) };
+    });
+  }
+
+  const isConversation = random.chance(0.25);
   return {
-    orders: random.list(1, 3, order),
+    orders: isConversation ? conversation() : random.list(1, 3, order),
+    agent: isConversation ? random.maybe(0.25, () => ({ sharedConversations: true })) : undefined,
     scripts,
     workspaces: { north: { concurrency: random.maybe(0.4, () => random.int(1, 2)) } },
     modelLimits: random.maybe(0.2, () => ({ concurrency: random.int(1, 2) })),

@@ -34,32 +34,35 @@ type Arrival = Identity & { agent: Agent; input: RunInput; inputHash: string };
 
 export type Accepted = { runId: string; outcome: "accepted" | "repeated" };
 
-/** Gives the input to the turn at work. Undefined if there is none that can take it. */
+/** Gives the input to the oldest unfinished turn that can take it, if there is one. */
 export async function steerTurn(runtime: Runtime, arrival: Arrival): Promise<Accepted | undefined> {
   const { workspaceId, userId, runId, input, inputHash } = arrival;
   const { conversationId, attachments = [], contract, plan, source } = input;
   // A contract that is dropped would let `completed` claim more than was proved.
   if (conversationId === undefined || contract || plan || source) return undefined;
   // The queue is read first: a turn that took this input and has left the queue since is then in the list.
-  const [atWork] = await queueFor(runtime, workspaceId, conversationLock({ conversationId, userId }));
+  const queue = await queueFor(runtime, workspaceId, conversationLock({ conversationId, userId }));
   const turns = await listTurns(runtime.store.log, { workspaceId, conversationId, userId });
-  const turn = turns.find(({ took }) => took?.includes(runId)) ?? atWork;
-  if (!turn || (await runtime.store.log.row(arrival))) return undefined;
+  if (await runtime.store.log.row(arrival)) return undefined;
+  const taker = turns.find(({ took }) => took?.includes(runId));
 
   const files = attachments.map((artifact) => ({ type: "artifact" as const, artifact }));
   const sent = { message: [...blocksOf(input.request), ...files], by: userId };
   const copyIn = (run: RunState) => run.took?.find((taken) => taken.runId === runId);
-  const { run, decision } = await runtime.runs.change(keyOf(turn), (run) =>
-    !copyIn(run) && canTake(run, arrival)
-      ? sendMessage(run, { ...sent, input: { runId, hash: inputHash } })
-      : NOTHING,
-  );
-  const copy = copyIn(run);
-  if (!copy) return undefined;
-  if (copy.hash !== inputHash) throw idTaken(runId);
-  if (decision.events.length === 0) return { runId: run.runId, outcome: "repeated" };
-  await passOn(runtime, run, sent);
-  return { runId: run.runId, outcome: "accepted" };
+  for (const turn of taker ? [keyOf(taker)] : queue) {
+    const { run, decision } = await runtime.runs.change(turn, (run) =>
+      !copyIn(run) && canTake(run, arrival)
+        ? sendMessage(run, { ...sent, input: { runId, hash: inputHash } })
+        : NOTHING,
+    );
+    const copy = copyIn(run);
+    if (!copy) continue;
+    if (copy.hash !== inputHash) throw idTaken(runId);
+    if (decision.events.length === 0) return { runId: run.runId, outcome: "repeated" };
+    await passOn(runtime, run, sent);
+    return { runId: run.runId, outcome: "accepted" };
+  }
+  return undefined;
 }
 
 /** A turn acts with its own user's rights, so no other user may direct it. */

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { estimateTokens } from "#contracts";
 import { messagesOf, userSays } from "#state";
 import { compact } from "./compaction.ts";
+import { withWrites } from "./digest.ts";
 import { clipToTokens, tokensOf } from "./tokens.ts";
 
 const ROOM = 4_000;
@@ -47,6 +48,16 @@ it("loses no message for being long, read or unread", async () => {
   const turns = [turn(1, ["ok"], "First."), turn(2, ["ok"], long("Second")), turn(3, ["ok"], long("Third"))];
 
   expect((await compacted({ turns })).summary).toMatch(/First[^]*Second[^]*Third/);
+});
+
+it("keeps a write longest, through one summary after another", async () => {
+  const chatter = (from) =>
+    Array.from({ length: 40 }, (_, n) => turn(from + n, [page(n)], "Go on. ".repeat(30)));
+  const first = await compacted({ turns: [turn(1, ["Paid 5."]), ...chatter(2)], writes: new Set(["1.0"]) });
+  const second = await compacted({ summary: first.summary, turns: chatter(50) });
+
+  expect(second.summary).toContain("Paid 5.");
+  expect(withWrites("lorem ".repeat(900), { ...second, turns: [] }, 500)).toMatch(/^lorem.*Paid 5\.$/s);
 });
 
 it("counts the reasoning that goes back with a reply", () => {
