@@ -124,6 +124,8 @@ describe("a history", () => {
   it("is stored as the first release reads it until the upgrade is finished", async () => {
     const shop = await openShop({ databaseUrl: await formatOneDatabase() });
     await cancelledAfter(shop, pay());
+    // The first release's rows don't say what a turn wrote.
+    await query(shop.databaseUrl, "update surety.runs set head = (head::jsonb - 'wrote')::json");
     shop.play(pay(), "Fine.");
     const runId = await shop.send("Try again.");
     await shop.decide(runId, "deny");

@@ -57,8 +57,9 @@ function withEffect(run: RunState, tool: string): RunState {
 
 /** Where the unknown effect was all that a run lacked, a person's word that it was done completes the work. */
 export function writesAfterResolution(run: RunState, resolution: EventData<"effect.resolved">): RunState {
-  const { tool, outcome, attempt } = resolution;
-  const completesIt = attempt === undefined && run.result?.stopReason === "unknown_effect";
+  const { tool, outcome, attempt, signalId } = resolution;
+  const isPersons = attempt === undefined && signalId === undefined;
+  const completesIt = isPersons && run.result?.stopReason === "unknown_effect";
   return outcome === "done" && !completesIt && writesOf(run).includes(tool) ? withEffect(run, tool) : run;
 }
 

@@ -12,7 +12,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
   const rootOf = (history: RunEvent[]) => inputOf(history)?.parent?.rootRunId ?? history[0]?.runId;
   const resultOf = (history: RunEvent[]) => eventsOf(history, "run.finished")[0]?.data.result;
 
-  function otherTurns(own: RunEvent[]): RunEvent[][] {
+  function turnsEndedBefore(own: RunEvent[], at: number): RunEvent[][] {
     const turn = witness.histories.get(rootOf(own) ?? "") ?? [];
     const { conversationId, userId, shared } = inputOf(turn) ?? {};
     if (conversationId === undefined) return [];
@@ -22,7 +22,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
         other[0]?.workspaceId === turn[0]?.workspaceId &&
         inputOf(other)?.conversationId === conversationId &&
         (shared || inputOf(other)?.userId === userId) &&
-        resultOf(other),
+        eventsOf(other, "run.finished").some((end) => end.at < at),
     );
   }
 
@@ -38,7 +38,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
           return {
             tookEffect: outside.ledger.has(callName({ runId, callId })),
             isUnknown: result?.data.status === "unknown" && news.length === 0,
-            wasLookedAt: news.some(({ data }) => data.attempt === undefined),
+            wasLookedAt: news.some(({ data }) => data.by === "person"),
           };
         }),
     );
@@ -48,11 +48,12 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
     if (type !== "tool.started" || data.effect === "read" || data.confined || data.attempt > 1) return;
     const own = witness.histories.get(runId) ?? [];
     const isOwn = (event: { data: { callId: string } }) => event.data.callId === data.callId;
-    const tool = eventsOf(own, "tool.requested").find(isOwn)?.data.tool ?? "";
-    if (eventsOf(own, "approval.decided").find(isOwn)?.data.decision === "approve") return;
+    const requested = eventsOf(own, "tool.requested").find(isOwn);
+    if (!requested || eventsOf(own, "approval.decided").find(isOwn)?.data.decision === "approve") return;
+    const { tool } = requested.data;
 
     let isMadeGood = false;
-    for (const turn of otherTurns(own).reverse()) {
+    for (const turn of turnsEndedBefore(own, requested.at).reverse()) {
       const fates = fatesIn(turn, tool);
       const isComplete = resultOf(turn)?.outcome === "completed";
       const isLeftOver =

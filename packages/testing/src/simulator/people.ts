@@ -79,7 +79,7 @@ export class People {
   }
 
   /** Sends the command again until a gateway lives to answer it. False for a refusal. */
-  async #ask<Answer extends object>(command: (runtime: Runtime) => Promise<Answer>): Promise<Answer | false> {
+  async #ask<Answer>(command: (runtime: Runtime) => Promise<Answer>): Promise<Answer | false> {
     const { world } = this.#around;
     for (; ; await sleep(world.clock, 300)) {
       const gateways = this.#cluster.living("gateway");
@@ -87,8 +87,8 @@ export class People {
       const { process, runtime } = world.random.pick(gateways);
       const died = new Promise<false>((resolve) => process.onEnd(() => resolve(false)));
       try {
-        const answer = await Promise.race([died, command(runtime)]);
-        if (answer) return answer;
+        const reply = await Promise.race([died, command(runtime).then((answer) => ({ answer }))]);
+        if (reply) return reply.answer;
       } catch (error) {
         const code = error instanceof SuretyError ? error.code : "";
         if (code === "unavailable") continue;

@@ -12,8 +12,8 @@ import {
   isRecorded,
   type RunState,
   requestBaseline,
-  signalFor,
   rootOf,
+  signalFor,
   WITHDRAWN,
   watchesAllEffects,
 } from "#state";

@@ -27,15 +27,17 @@ export async function riskFromOtherTurns(
       return "unknown";
   }
 
-  // The newest turn that made this write decides. If its work succeeded, nothing is left to try again.
+  // Once a later turn has completed with this write, nothing that had ended by then is left to try again.
+  let settledAt = -Infinity;
   for (const row of await listTurns(store.log, conversation)) {
-    if (row.runId === turn.runId || row.wrote?.includes(tool) === false) continue;
+    if (row.runId === turn.runId || row.updatedAt <= settledAt || row.wrote?.includes(tool) === false)
+      continue;
     const tree = await treeOf(runtime, row);
     if (!tree.some(({ tookEffect }) => tookEffect?.includes(tool))) continue;
     const hasFailed = row.outcome !== undefined && row.outcome !== "completed";
     const failedInPart = tree.some(({ tasks }) => tasks.some(({ mayRepeat }) => mayRepeat?.includes(tool)));
     if (hasFailed || failedInPart) return "failed";
-    if (row.outcome) return undefined;
+    if (row.outcome) settledAt = row.updatedAt;
   }
   return undefined;
 }

@@ -2,8 +2,8 @@ import { argumentsFit, CONFIRM, fits, type Identity, type PolicyRule, valueAt } 
 import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
-import { WAITS_OF_TASKS } from "./wait-tools.ts";
 import { riskFromOtherTurns } from "./other-turns.ts";
+import { WAITS_OF_TASKS } from "./wait-tools.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string; approver?: "user" };
 

@@ -42,7 +42,8 @@ export async function accept(
   let refusal: unknown;
   try {
     const { agent, heldOut } = await admit(runtime, settings, workspaceId, input);
-    const steered = onBusy === "steer" && (await steerTurn(runtime, { ...identity, agent, input, inputHash }));
+    const steered =
+      onBusy === "steer" && (await steerTurn(runtime, { ...identity, agent, input, inputHash }));
     if (steered) return steered;
     const result = await runtime.runs.start(
       { workspaceId, runId },

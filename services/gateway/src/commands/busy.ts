@@ -37,9 +37,9 @@ export type Accepted = { runId: string; outcome: "accepted" | "repeated" };
 /** Gives the input to the oldest unfinished turn that can take it, if there is one. */
 export async function steerTurn(runtime: Runtime, arrival: Arrival): Promise<Accepted | undefined> {
   const { workspaceId, userId, runId, input, inputHash } = arrival;
-  const { conversationId, attachments = [], contract, plan, source } = input;
+  const { conversationId, attachments = [], contract, plan, source, startAt, messageId } = input;
   // A contract that is dropped would let `completed` claim more than was proved.
-  if (conversationId === undefined || contract || plan || source) return undefined;
+  if (conversationId === undefined || contract || plan || source || startAt) return undefined;
   // The queue is read first: a turn that took this input and has left the queue since is then in the list.
   const queue = await queueFor(runtime, workspaceId, conversationLock({ conversationId, userId }));
   const turns = await listTurns(runtime.store.log, { workspaceId, conversationId, userId });
@@ -47,7 +47,7 @@ export async function steerTurn(runtime: Runtime, arrival: Arrival): Promise<Acc
   const taker = turns.find(({ took }) => took?.includes(runId));
 
   const files = attachments.map((artifact) => ({ type: "artifact" as const, artifact }));
-  const sent = { message: [...blocksOf(input.request), ...files], by: userId };
+  const sent = { message: [...blocksOf(input.request), ...files], messageId, by: userId };
   const copyIn = (run: RunState) => run.took?.find((taken) => taken.runId === runId);
   for (const turn of taker ? [keyOf(taker)] : queue) {
     const { run, decision } = await runtime.runs.change(turn, (run) =>
@@ -72,13 +72,13 @@ function canTake(run: RunState, { userId, agent }: Arrival): boolean {
 }
 
 /** A model that waits for a child can't read a message yet, so each child that waits for an approval gets it too. */
-export async function passOn({ store, runs }: Runtime, run: RunState, sent: Sent): Promise<void> {
+export async function passOn({ store, runs }: Runtime, run: RunState, { message, by }: Sent): Promise<void> {
   if (!rootOf(run).unreadMessage || !run.calls.some(({ child }) => child?.runId)) return;
   const { workspaceId, runId } = run;
   const waiting = await store.log.list({ workspaceId, rootRunId: runId, needs: "answer", limit: 1_000 });
   for (const row of waiting.filter(({ parentRunId }) => parentRunId)) {
     await runs.change(keyOf(row), (child) =>
-      canSteer(child) && approvalsOf(child).length > 0 ? steer(child, sent) : NOTHING,
+      canSteer(child) && approvalsOf(child).length > 0 ? steer(child, { message, by }) : NOTHING,
     );
   }
 }

@@ -137,7 +137,7 @@ export const runRoutes = [
       if (caller.conversation) requireText(command.message);
       await checkArtifacts(runtime, caller.workspaceId, artifactsOf(command.message));
       const { run } = await runtime.runs.change(runOf(caller, params), (now) => sendMessage(now, command));
-      await passOn(runtime, run, { message: command.message, by: command.by });
+      await passOn(runtime, run, command);
       return http.json(receiptFor(caller, run));
     },
   }),

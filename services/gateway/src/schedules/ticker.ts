@@ -57,7 +57,12 @@ export function startTicker(runtime: Runtime, settings: AcceptSettings): Subscri
     let runId = runIdOf(id, at);
     try {
       // An input that steers gives the id of the turn that took it.
-      ({ runId } = await accept(runtime, settings, { workspaceId, runId, userId }, labelled(id, definition.input)));
+      ({ runId } = await accept(
+        runtime,
+        settings,
+        { workspaceId, runId, userId },
+        labelled(id, definition.input),
+      ));
     } catch (err) {
       if (!(err instanceof SuretyError) || err.code === "unavailable") {
         logger.warn({ err, workspaceId, runId }, "A schedule's run has not started, and is tried again");
