@@ -268,4 +268,5 @@ it("pages the transcript, which has others' turns where the agent shares them", 
     pages.push(await (await fetch(address, world)).json());
   }
   expect(pages.map(shown)).toEqual([[["I am Bob."], ["One."], ["I am Ada."]], [["Two."]]]);
+  expect(pages[0].messages.map(({ metadata }) => metadata.userId)).toEqual(["bob", undefined, "ada"]);
 });

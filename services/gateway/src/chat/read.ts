@@ -1,12 +1,13 @@
 import { SuretyError } from "#base";
-import { type AgentRef, type StoredEvent, upcast } from "#contracts";
+import { type Agent, type AgentDefinition, type StoredEvent, upcast } from "#contracts";
 import { listTurns, type RunRow, type Runtime } from "#runtime";
-import { type ChatAgent, ChatTurn } from "#state";
+import { ChatTurn } from "#state";
 import type { Participant } from "./participant.ts";
 
 /** The turn as it is now. */
 export async function readTurn(runtime: Runtime, row: RunRow): Promise<ChatTurn> {
-  const turn = new ChatTurn(row.runId, await definitionOf(runtime, row.agent));
+  const { id, version } = row.agent;
+  const turn = new ChatTurn(row.runId, await definitionOf(() => runtime.loader.load(id, version)));
   for (const event of await runtime.store.log.read(row)) await addEvent(runtime, turn, event);
   await addChildren(runtime, row.workspaceId, turn);
   return turn;
@@ -31,12 +32,12 @@ async function addChild(runtime: Runtime, workspaceId: string, turn: ChatTurn, r
   for (const event of events) await addEvent(runtime, turn, event);
 }
 
-/** A turn outlives its agent's version, and then shows no more than any agent's would. */
-async function definitionOf({ loader }: Runtime, { id, version }: AgentRef): Promise<ChatAgent> {
+/** A conversation outlives its agent, and then shows no more than any agent's would. */
+export async function definitionOf(load: () => Promise<Agent>): Promise<AgentDefinition | undefined> {
   try {
-    return (await loader.load(id, version)).definition;
+    return (await load()).definition;
   } catch (error) {
-    if (error instanceof SuretyError && error.code !== "unavailable") return {};
+    if (error instanceof SuretyError && error.code !== "unavailable") return undefined;
     throw error;
   }
 }

@@ -2,12 +2,12 @@ import { SuretyError } from "#base";
 import { listTurns, type RunRow, type Runtime } from "#runtime";
 import { type ChatMessage, type ChatTurn, type Conversation } from "#state";
 import { belongsTo, type Participant } from "./participant.ts";
-import { readTurn } from "./read.ts";
+import { definitionOf, latestTurns, readTurn } from "./read.ts";
 
 const TURNS_AT_ONCE = 50;
 
 /** A message, and the cursor that continues after it: its run, and how many of that run's messages it ends. */
-export type Entry = { message: ChatMessage; turn: ChatTurn; cursor: string };
+export type Entry = { message: ChatMessage; turn: ChatTurn; userId: string; cursor: string };
 
 /** The conversation's messages, oldest first. Turns are read as they are taken. */
 export async function* transcriptOf(
@@ -39,17 +39,21 @@ async function* entriesOf(runtime: Runtime, row: RunRow, from: number): AsyncGen
   const turn = await readTurn(runtime, row);
   for (const [index, message] of turn.messages.entries()) {
     if (index >= from && message.parts.length > 0)
-      yield { message, turn, cursor: `${row.runId}.${index + 1}` };
+      yield { message, turn, userId: row.userId, cursor: `${row.runId}.${index + 1}` };
   }
 }
 
-/** A participant reads what their agent's model reads: others' turns too, if it shares its conversations. */
+/**
+ * A participant reads what their agent's model reads: others' turns too, if it shares its conversations.
+ * Where no agent is named, it is that of their latest turn.
+ */
 export async function conversationFor(
-  { loader }: Runtime,
+  runtime: Runtime,
   participant: Participant,
   defaultAgent: string | undefined,
 ): Promise<Conversation> {
-  const { workspaceId, conversationId, userId, agentId = defaultAgent } = participant;
-  const shares = agentId && (await loader.loadActive(agentId)).definition.sharedConversations;
+  const { workspaceId, conversationId, userId } = participant;
+  const agentId = participant.agentId ?? (await latestTurns(runtime, participant, 1))[0]?.agent.id ?? defaultAgent;
+  const shares = agentId && (await definitionOf(() => runtime.loader.loadActive(agentId)))?.sharedConversations;
   return { workspaceId, conversationId, userId, ...(shares && { sharedBy: agentId }) };
 }

@@ -38,7 +38,7 @@ export function describeTenants(open: OpenSubject) {
 
     it("keep what a conversation token fixes, and don't list it", async () => {
       const { tenants } = (await open()).store;
-      const conversation = { id: "c", agentId: "support", context: { note: "\u0000" } };
+      const conversation = { id: "c", agentId: "support", context: { free_text: "\u0000" } };
       const chat: Key = { ...key, conversation, expiresAt: token.expiresAt };
       await tenants.createKey(chat, "chat-hash");
       expect(await tenants.findKey("chat-hash")).toStrictEqual(chat);

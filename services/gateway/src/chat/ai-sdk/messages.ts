@@ -9,9 +9,10 @@ export type UiPart = TranscriptMessage["parts"][number];
 /** These stay open while a call below them waits. As calls, they would keep the client from sending its approval. */
 const ENCLOSING: string[] = [RUNTIME_TOOLS.delegate, RUNTIME_TOOLS.handoff, RUNTIME_TOOLS.updatePlan];
 
-export function uiMessageOf({ message: { id, role, parts }, turn }: Entry): TranscriptMessage {
+export function uiMessageOf({ message: { id, role, parts }, turn, userId }: Entry): TranscriptMessage {
   const result = id === turn.messages.at(-1)?.id ? turn.result : undefined;
-  const message = { id, role, metadata: aboutTurn(turn.runId, result), parts: parts.flatMap(uiPartsOf) };
+  const metadata = role === "user" ? { runId: turn.runId, userId } : aboutTurn(turn.runId, result);
+  const message = { id, role, metadata, parts: parts.flatMap(uiPartsOf) };
   return message satisfies UIMessage;
 }
 
