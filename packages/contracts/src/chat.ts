@@ -91,7 +91,12 @@ export const TranscriptMessage = z.strictObject({
   id: z.string(),
   role: z.enum(["user", "assistant"]),
   metadata: z
-    .strictObject({ runId: z.string(), userId: z.string().optional(), outcome: Outcome.optional(), stopReason: StopReason.optional() })
+    .strictObject({
+      runId: z.string(),
+      userId: z.string().optional(),
+      outcome: Outcome.optional(),
+      stopReason: StopReason.optional(),
+    })
     .optional(),
   parts: z.array(
     z.union([

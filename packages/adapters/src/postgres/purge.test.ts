@@ -38,6 +38,19 @@ describe("a purge", () => {
     return { ...opened, left, has };
   }
 
+  it("of a user ends their conversation tokens, and one by age ends none that is valid", async () => {
+    const { store } = await freshStore();
+    const token = { workspaceId: "acme", name: "", scopes: [], createdAt: 0, expiresAt: Date.now() + DAY_MS };
+    for (const id of ["ann", "bob"])
+      await store.tenants.createKey({ ...token, id, userId: id, conversation: { id: "c" } }, id);
+    await store.purge({ olderThanMs: 0 });
+    await store.purge({ userId: "ann" });
+    expect([await store.tenants.findKey("ann"), (await store.tenants.findKey("bob")).id]).toEqual([
+      undefined,
+      "bob",
+    ]);
+  });
+
   it.each([
     [{ olderThanMs: DAY_MS }, ["recent", "bobs", "elsewhere"], 1],
     [{ workspaceId: "acme", userId: "ann" }, ["bobs", "elsewhere"], 2],

@@ -1,6 +1,15 @@
 import { expect, it } from "vitest";
 import { event, ROOT_TASK } from "#contracts";
-import { approvalRequested, asked, finished, history, opened, over, replied, requested } from "../story.fixture.ts";
+import {
+  approvalRequested,
+  asked,
+  finished,
+  history,
+  opened,
+  over,
+  replied,
+  requested,
+} from "../story.fixture.ts";
 import { ChatTurn } from "./turn.ts";
 
 /** A string among the events is a delta of the first request. */
@@ -14,7 +23,11 @@ function turnAfter(steps, agent?) {
   return turn;
 }
 const replyAfter = (steps, agent?) => turnAfter(steps, agent).messages.at(-1).parts;
-const steered = event("message.received", { message: [{ type: "text", text: "Wait." }], by: "ada", messageId: "m2" });
+const steered = event("message.received", {
+  message: [{ type: "text", text: "Wait." }],
+  by: "ada",
+  messageId: "m2",
+});
 const usersApproval = approvalRequested({ approver: "user", arguments: { to: "bob" } });
 
 it("keeps an answer open until the run has completed", () => {
@@ -30,7 +43,9 @@ it("gives a part the same id with and without its deltas", () => {
 });
 
 it("never changes text that was shown: another reply than was streamed is a new part", () => {
-  expect(replyAfter([asked(), "Hello.\n", replied({ text: "Hello." })])).toMatchObject([{ text: "Hello.\n" }]);
+  expect(replyAfter([asked(), "Hello.\n", replied({ text: "Hello." })])).toMatchObject([
+    { text: "Hello.\n" },
+  ]);
   const [gone, fresh] = replyAfter([asked(), "Hm", replied({ text: "Hello." })]);
   expect([gone.type, fresh.text, gone.id === fresh.id]).toEqual(["withdrawn", "Hello.", false]);
 });
@@ -51,7 +66,11 @@ it("reads a typed answer through a code block, and shows no half of a number", (
 });
 
 it("hides a check's call, and the text of a compaction", () => {
-  const compaction = [asked({ purpose: "compaction" }), "Summary", replied({ purpose: "compaction", text: "Summary" })];
+  const compaction = [
+    asked({ purpose: "compaction" }),
+    "Summary",
+    replied({ purpose: "compaction", text: "Summary" }),
+  ];
   expect(replyAfter([...compaction, requested({ origin: "check" })])).toEqual([]);
 });
 
@@ -65,7 +84,15 @@ it("awaits the user only when nothing else is open", () => {
 
 it("starts a new reply at a message, which takes the open calls and none of the old text", () => {
   const withCall = turnAfter([requested(), usersApproval, steered]).messages;
-  expect(withCall.slice(1)).toMatchObject([{ parts: [] }, { id: "m2" }, { parts: [{ input: { to: "bob" } }] }]);
+  expect(withCall.slice(1)).toMatchObject([
+    { parts: [] },
+    { id: "m2" },
+    { parts: [{ input: { to: "bob" } }] },
+  ]);
   const withText = turnAfter([asked(), "Hel", steered, "lo", replied({ text: "Hello" })]).messages;
-  expect(withText.slice(1)).toMatchObject([{ parts: [{ reason: "superseded" }] }, { id: "m2" }, { parts: [] }]);
+  expect(withText.slice(1)).toMatchObject([
+    { parts: [{ reason: "superseded" }] },
+    { id: "m2" },
+    { parts: [] },
+  ]);
 });

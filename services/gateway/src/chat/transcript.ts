@@ -53,7 +53,9 @@ export async function conversationFor(
   defaultAgent: string | undefined,
 ): Promise<Conversation> {
   const { workspaceId, conversationId, userId } = participant;
-  const agentId = participant.agentId ?? (await latestTurns(runtime, participant, 1))[0]?.agent.id ?? defaultAgent;
-  const shares = agentId && (await definitionOf(() => runtime.loader.loadActive(agentId)))?.sharedConversations;
+  const agentId =
+    participant.agentId ?? (await latestTurns(runtime, participant, 1))[0]?.agent.id ?? defaultAgent;
+  const shares =
+    agentId && (await definitionOf(() => runtime.loader.loadActive(agentId)))?.sharedConversations;
   return { workspaceId, conversationId, userId, ...(shares && { sharedBy: agentId }) };
 }

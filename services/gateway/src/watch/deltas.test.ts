@@ -16,6 +16,9 @@ it("gives a reply's text once and in order, whatever was missed or repeated", ()
   const missed = signals.filter((signal) => deltas.add({ ...request, ...signal }) === "missed");
   expect(missed.map(({ text }) => text)).toEqual(["cd", "ij"]);
   expect(deltas.all()).toEqual(
-    [{ text: "", reset: true }, { text: "abcd" }, { text: "ef" }, { text: "ghij" }].map((delta) => ({ ...request, ...delta })),
+    [{ text: "", reset: true }, { text: "abcd" }, { text: "ef" }, { text: "ghij" }].map((delta) => ({
+      ...request,
+      ...delta,
+    })),
   );
 });
