@@ -43,6 +43,8 @@ export function findLlama(): string {
         "-DLLAMA_BUILD_COMMON=OFF",
         ...without,
         "-DCMAKE_SKIP_RPATH=ON",
+        // GCC 12 takes the AMX tiles' settings for dead stores, and the first multiplication then faults.
+        "-DCMAKE_CXX_FLAGS=-fno-tree-dse -fno-dse",
       );
       run("cmake", "--build", "build", "--target", "ggml", "--parallel", String(availableParallelism()));
       for (const library of ["libggml.so.0", "libggml-base.so.0", "libggml-cpu.so.0"])
