@@ -18,11 +18,17 @@ export async function serveModel(logFile: string) {
     temp: 0,
     // A small model that starts to repeat itself would fill its whole window.
     predict: 300,
+    // Replies mostly copy from the prompt, so guessing ahead from it saves time and changes nothing.
+    "spec-type": "ngram-simple",
+    "spec-ngram-simple-size-n": 3,
+    "spec-ngram-simple-size-m": 8,
   };
   const server = await launch({
     title: "llama-server",
     program: { path: join(programs, "llama-server"), major: 0, env: {} },
     args: ["--jinja", ...Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)])],
+    // Huge pages for the weights, which are all read for each token.
+    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1" },
     logFile,
     readyText: "listening on",
   });
