@@ -1,8 +1,13 @@
-// A scripted model that answers at once, in a process of its own. The server of `surety/testing` validates each
+// A scripted model that answers at once, or in 200 ms if its name starts with "slow", in a process of its own. The server of `surety/testing` validates each
 // request, which would cost more than the runtime under test. A request reads `TOOL STEPS`, or `TOOL STEPS gate`.
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** The parent process sends true and false. */
+let isDown = false;
+process.on("message", (down) => (isDown = down));
 
 const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
 
@@ -16,7 +21,9 @@ function reply(messages) {
 }
 
 async function answer(request, response) {
-  const { messages, stream } = await json(request);
+  const { messages, stream, model } = await json(request);
+  if (isDown) return response.writeHead(503).end();
+  if (model.startsWith("slow")) await sleep(200);
   const message = { role: "assistant", ...reply(messages) };
   const finish_reason = message.tool_calls ? "tool_calls" : "stop";
   // As a provider's does, the id makes each reply unique, so that the store can't keep one copy for all runs.

@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { createClient } from "surety/client";
@@ -72,6 +73,16 @@ class Stack {
     await database.connect();
     const { rows } = await database.query({ text: query, rowMode: "array" }).finally(() => database.end());
     return Number(rows[0]?.[0]);
+  }
+
+  /** Postgres publishes an idle connection's counts within ten seconds. */
+  async transactions() {
+    await sleep(11_000);
+    return this.ask("select xact_commit from pg_stat_database where datname = current_database()");
+  }
+
+  async until(query, count) {
+    while ((await this.ask(query)) < count) await sleep(500);
   }
 
   /** Each service's resident memory, in MB. */

@@ -23,7 +23,14 @@ const tools = [
   tool("slow", { pool: "slow" }),
   tool("gate", { approval: true }),
 ];
-const model = (stream) => openai({ model: "scripted", baseURL: process.env.BENCH_MODEL_URL, stream });
+const model = (options) =>
+  openai({ model: "scripted", baseURL: process.env.BENCH_MODEL_URL, stream: false, ...options });
+const models = {
+  plain: model(),
+  streaming: model({ stream: true }),
+  slow: model({ model: "slow" }),
+  limited: model({ model: "slow-limited", limits: { concurrency: 5 } }),
+};
 const agent = (id) =>
   defineAgent({
     id,
@@ -35,7 +42,7 @@ const agent = (id) =>
   });
 
 export default defineConfig({
-  models: { plain: model(false), streaming: model(true) },
+  models,
   tools,
-  agents: [agent("plain"), agent("streaming")],
+  agents: Object.keys(models).map(agent),
 });

@@ -8,6 +8,6 @@ it("loses no run and repeats no effect while each kind of fault strikes real pro
   const { problems, tally } = await chaos({ services, runs: 30, rounds: 1, gapMs: 1_000 });
 
   expect(problems).toEqual([]);
-  for (const met of ["effects", "completed", "children", "replans", "ticks", "deliveries"])
+  for (const met of ["effects", "completed", "children", "replans", "signals", "ticks", "deliveries"])
     expect(tally[met], met).toBeGreaterThan(0);
 });

@@ -3,6 +3,7 @@ import { treeOf } from "../../packages/audit/src/index.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
 import { untruths } from "../../packages/testing/src/simulator/audit.ts";
 import { Random } from "../../packages/testing/src/simulator/random.ts";
+import { wrongWaits } from "../../packages/testing/src/simulator/waits.ts";
 import { auditRun } from "../support/audit.ts";
 import { faultsOf } from "./faults.ts";
 import { startRig } from "./rig.ts";
@@ -63,7 +64,7 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_l
         times > 1 ? `Repeated effect: ${name}, ${times} times.` : [],
       ),
       ...checkTree(histories).map((violation) => JSON.stringify(violation)),
-      ...histories.flatMap((history) => [...untruths(ledger.effects, history)]),
+      ...histories.flatMap((history) => [...untruths(ledger.effects, history), ...wrongWaits(history)]),
       ...(await triggers.audit(histories)),
       ...complaints,
     );
@@ -90,9 +91,11 @@ function shuffled(items, random) {
 }
 
 async function submit(client, index, inMs) {
-  const { input, cancelInMs } = ORDERS[index % ORDERS.length];
+  const { input, startInMs, cancelInMs, afterwards } = ORDERS[index % ORDERS.length];
   await sleep(inMs);
-  const { runId } = await client.submit({ ...input, runId: `run${index + 1}` });
+  const startAt = startInMs && Date.now() + startInMs;
+  const { runId } = await client.submit({ ...input, startAt, runId: `run${index + 1}` });
+  await afterwards?.(client, runId, inMs);
   if (cancelInMs) await sleep(cancelInMs).then(() => client.cancel(runId));
   return runId;
 }
@@ -125,6 +128,7 @@ function tallyOf(trees) {
   return {
     ...Object.fromEntries(["completed", "partial", "failed", "cancelled"].map(ended)),
     children: count("child.started"),
+    signals: count("signal.delivered"),
     replans: count("plan.committed", ({ reason }) => reason),
     expired: count("attempt.expired"),
     reconciled: count("tool.finished", ({ verification }) => verification === "reconciled"),

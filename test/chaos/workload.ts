@@ -1,4 +1,5 @@
 import { call, delay, say, together } from "../../packages/testing/src/index.ts";
+import { WAITING_ORDER } from "./waits.ts";
 
 const tool = (id, name, ...dependsOn) => ({ id, kind: "tool", tool: name, arguments: {}, dependsOn });
 const kept = [
@@ -41,4 +42,5 @@ export const ORDERS = [
   { input: { agentId: "lead", request: "Play: replan." } },
   { input: { agentId: "lead", request: "Play: delegate." } },
   { input: { agentId: "lead", request: "Play: replan." }, cancelInMs: 700 },
+  WAITING_ORDER,
 ];
