@@ -270,3 +270,18 @@ it("pages the transcript, which has others' turns where the agent shares them", 
   expect(pages.map(shown)).toEqual([[["I am Bob."], ["One."], ["I am Ada."]], [["Two."]]]);
   expect(pages[0].messages.map(({ metadata }) => metadata.userId)).toEqual(["bob", undefined, "ada"]);
 });
+
+it("ends the stream of a turn that sleeps, and takes the next message as a new turn", async () => {
+  const nap = together("I'll check in three days.", call("sleep", { seconds: 259_200 }));
+  const world = await open([nap, "Anything else?"], { agentId: "patient" });
+  const chat = chatOn(world);
+  await chat.sendMessage({ text: "Where is it?" });
+  expect([chat.status, reply(chat)]).toEqual([
+    "ready",
+    ["I'll check in three days.", "tool-sleep input-available"],
+  ]);
+
+  await chat.sendMessage({ text: "Thanks." });
+  expect(reply(chat)).toEqual(["Anything else?"]);
+  expect(shown({ messages: await world.page.messages() })).toEqual(shown(chat));
+});

@@ -47,6 +47,7 @@ function configWith(baseURL, refund) {
     { id: "typed", output: z.object({ summary: z.string(), more: z.string() }) },
     { id: "checked", contract: { acceptance: [{ id: "looked", check: { kind: "calls", tool: "lookup" } }] } },
     { id: "lead", planning: { allowAgents: ["support"] } },
+    { id: "patient", waits: true },
     { id: "room", sharedConversations: true },
   ];
   return {

@@ -50,6 +50,20 @@ it("lets the next message and the workspace's other runs go ahead, and queues ag
   expect(await client.wait(sleeper)).toMatchObject({ outcome: "completed" });
 });
 
+it("tells a model that wakes what its user has said meanwhile, once", async () => {
+  const script = ({ user }) => (user.includes("It came.") && !user.includes("While you") ? "Good." : SLEEP);
+  const { start, skip, model } = await runnerWith({ script });
+  await start({ conversationId: "talk" });
+  await start({ conversationId: "talk", request: "It came." });
+  await start({ conversationId: "talk", userId: "other", request: "It came. A secret." });
+  await skip({ days: 6 });
+
+  const [first, second] = model.requests.slice(-2);
+  expect(first.last).toMatch(/^While you waited.*It came\..*Good\./s);
+  expect(second.last).toContain("The time has passed.");
+  expect(second.body).not.toContain("A secret.");
+});
+
 it("frees the conversation while a child sleeps", async () => {
   const delegation = call("delegate", { agentId: "helper", goal: "Nap." });
   const { client, start, skip, resultOf } = await runnerWith({

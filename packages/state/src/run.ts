@@ -57,6 +57,10 @@ export type RunState = RunKey & {
   startsAt?: number;
   /** From when it went to sleep until it holds these locks again. */
   suspended?: { locks: Lock[] };
+  /** It has woken since its model's last step, so its conversation may have gone on. */
+  hasWoken?: boolean;
+  /** The last of the later turns of which its model has been told. */
+  toldThrough?: string;
   /** Signals that no call has taken yet, oldest first. A payload stays in the event `seq`. */
   signals?: KeptSignal[];
   baseline?: { findings: Finding[]; recorded: boolean };

@@ -27,6 +27,8 @@ export const waitEvents = {
   /** The run has gone to sleep, and lets others have its locks. It takes `locks` again before it goes on. */
   "run.suspended": z.strictObject({ locks: z.array(Lock) }),
   "run.resumed": z.strictObject({}),
+  /** The model reads `note`, of the conversation's turns that came while the run slept, up to the run `through`. */
+  "context.updated": z.strictObject({ note: z.string(), through: z.string() }),
   "child.suspended": z.strictObject({ callId }),
   "child.resumed": z.strictObject({ callId }),
 

@@ -4,7 +4,14 @@ import { join, resolve } from "node:path";
 import type { Logger } from "pino";
 import { connectNats, memoryBus, memoryStore, migrate, openPostgres } from "#adapters";
 import { SuretyError } from "#base";
-import { type Bus, type Clock, type FeedSource, type PublicSubjects, type Store } from "#runtime";
+import {
+  type Bus,
+  type Clock,
+  type FeedSource,
+  type PublicSubjects,
+  type Store,
+  systemClock,
+} from "#runtime";
 
 export type BackendOptions = {
   /** With `natsUrl` and `dataDir`, runs outlive the process. Without the two URLs, all is kept in memory. */
@@ -29,7 +36,7 @@ const CONNECT_MS = 10_000;
 
 export async function openBackend(
   { databaseUrl, natsUrl, dataDir, logger }: BackendOptions,
-  clock: Clock,
+  clock = systemClock,
 ): Promise<Backend> {
   if (!databaseUrl && !natsUrl) return inMemory(dataDir, logger, clock);
   if (!databaseUrl || !natsUrl || !dataDir) {

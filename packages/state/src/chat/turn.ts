@@ -9,12 +9,14 @@ import {
 } from "#contracts";
 import { reduce } from "../reduce/index.ts";
 import type { RunState } from "../run.ts";
-import { statusOf, waitsOf } from "../view.ts";
+import { sleepOf, statusOf, waitsOf } from "../view.ts";
 import { Answer } from "./answer.ts";
 import { callAfter } from "./calls.ts";
 import { type Ask, type ChatMessage, type ChatPart, isAsk, isOpenCall, type WithdrawnPart } from "./parts.ts";
 
 export type ChatAgent = Pick<AgentDefinition, "output" | "showToolDetails">;
+
+const SHORT_SLEEP_MS = 60_000;
 
 type Said = { messageId?: string; blocks: MessageBlock[]; attachments?: ArtifactRef[] };
 type Exchange = { said: ChatMessage; replyId: string; reply: Map<string, ChatPart> };
@@ -60,6 +62,13 @@ export class ChatTurn {
     const { asks } = this;
     const areUsers = asks.every((ask) => ask.type === "question" || ask.approval?.approver === "user");
     return asks.length > 0 && areUsers && this.#standsStill(this.runId);
+  }
+
+  /** It has gone to sleep for longer than a user would watch, and has made way for the next turn. */
+  get isAway(): boolean {
+    const run = this.#runs.get(this.runId);
+    const sleep = run?.suspended && sleepOf(run);
+    return sleep !== undefined && (sleep.until ?? Infinity) > (run?.lastEventAt ?? 0) + SHORT_SLEEP_MS;
   }
 
   /** The children that are at work for the turn's run, or for a run below it. */

@@ -1,4 +1,4 @@
-import type { TokenUsage } from "#contracts";
+import { ROOT_TASK, type TokenUsage } from "#contracts";
 import { needsWarning } from "../repeats.ts";
 import type { RunState } from "../run.ts";
 import { taskOf, withTask } from "../tasks.ts";
@@ -27,7 +27,12 @@ export const modelReducers = {
         conclusion: undefined,
       }),
     });
-    return { ...opened, counts: { ...run.counts, requests: request } };
+    const isRootsStep = purpose === "step" && taskId === ROOT_TASK;
+    return {
+      ...opened,
+      ...(isRootsStep && run.hasWoken && { hasWoken: undefined }),
+      counts: { ...run.counts, requests: request },
+    };
   },
 
   "model.responded": (run, { taskId, usage }) =>

@@ -25,7 +25,8 @@ export const waitReducers = {
   }),
 
   "run.suspended": (run, suspended) => ({ ...run, suspended }),
-  "run.resumed": (run) => ({ ...run, suspended: undefined }),
+  "run.resumed": (run) => ({ ...run, suspended: undefined, hasWoken: true }),
+  "context.updated": (run, { through }) => ({ ...run, hasWoken: undefined, toldThrough: through }),
   "child.suspended": (run, { callId }) => withChild(run, callId, { suspended: true }),
   "child.resumed": (run, { callId }) => withChild(run, callId, { suspended: undefined }),
 

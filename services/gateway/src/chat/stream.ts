@@ -17,6 +17,7 @@ export type Ending =
   | { type: "awaits_user"; asks: Ask[] }
   /** A client has sent another message, and reads the rest as the reply to that. */
   | { type: "handed_over" }
+  | { type: "asleep" }
   | { type: "broke_off" };
 
 export const BROKE_OFF = "The connection was lost, and the turn goes on. Resume to read the rest.";
@@ -45,10 +46,11 @@ export function replyOf(turn: ChatTurn, messageId: string | undefined): Reply {
   const reply = { runId, id: later[0]?.id ?? runId, before: messages.slice(0, start), parts };
   if (next >= 0) return { ...reply, ending: { type: "handed_over" } };
   if (result) return { ...reply, ending: { type: "finished", result } };
+  if (turn.isAway) return { ...reply, ending: { type: "asleep" } };
   return turn.awaitsUser ? { ...reply, ending: { type: "awaits_user", asks: turn.asks } } : reply;
 }
 
-/** Streams a reply from its start until it needs the user, or ends. A client that leaves stops nothing. */
+/** Streams a reply from its start until it needs the user, sleeps or ends. A client that leaves stops nothing. */
 export async function streamReply(
   { runtime, watches, http, caller }: Shared & { http: Context; caller: Caller },
   { row, messageId }: Target,

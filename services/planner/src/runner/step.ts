@@ -3,6 +3,7 @@ import type { Decision } from "#runtime";
 import { needsWarning, REPEATS, stopTask, type TaskState, taskOf } from "#state";
 import { buildContext } from "../context/build.ts";
 import { compact } from "../context/compaction.ts";
+import { laterTurns } from "../context/later-turns.ts";
 import { reviser } from "../context/middleware.ts";
 import { toolsFor } from "../context/tools.ts";
 import type { Job } from "../job.ts";
@@ -22,6 +23,8 @@ export async function step(job: Job): Promise<Decision> {
   if (intervention) return { events: [intervention] };
 
   const model = modelFor(job, "step");
+  const news = await laterTurns(job, model);
+  if (news) return { events: [news] };
   const built = await buildContext(job, model);
   if ("stop" in built) return { events: [stopTask(task, built.stop)] };
   if ("tooLong" in built) return compact(job, built.tooLong, built.room);

@@ -79,7 +79,7 @@ function eventsOf(message: Message, part: ChatPart, before: ChatPart | undefined
 function closing(run: { threadId: string; runId: string }, ending: Ending): AgUiEvent {
   const finished = { type: "RUN_FINISHED", ...run } as const;
   if (ending.type === "broke_off") return { type: "RUN_ERROR", code: "broke_off", message: BROKE_OFF };
-  if (ending.type === "handed_over") return finished;
+  if (ending.type === "handed_over" || ending.type === "asleep") return finished;
   if (ending.type === "awaits_user")
     return { ...finished, outcome: { type: "interrupt", interrupts: ending.asks.map(interruptOf) } };
   const { outcome, stopReason, output } = ending.result;
