@@ -190,7 +190,7 @@ describe("users' code", () => {
     expect(told).toEqual([
       ["error", expect.stringMatching(/effect of tool "a".*gave "readonly"/)],
       ["error", expect.stringMatching(/timeoutMs of tool "b" must be a number/)],
-      ["error", expect.stringMatching(/secret "KEY" must return text/)],
+      ["error", expect.stringMatching(/secret "KEY" gave a promise.*Declare it `async`/)],
     ]);
   });
 

@@ -24,15 +24,13 @@ const refunded = defineTool({
 });
 
 export default defineConfig({
-  models: { main: openai({ model: process.env.SURETY_MODEL || DEFAULT_MODEL }) },
-  tools: [refund, refunded],
   agents: [
     defineAgent({
       id: "support",
-      model: "main",
+      model: openai({ model: process.env.SURETY_MODEL || DEFAULT_MODEL }),
       instructions:
         "You are a shop's support agent. Refund what arrived damaged, unless it is refunded already.",
-      tools: ["refund", "refunded"],
+      tools: [refund, refunded],
     }),
   ],
 });

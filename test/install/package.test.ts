@@ -47,6 +47,39 @@ it("runs the program in docs/agents.md, which has at most 15 lines and ends by i
   expect(program.trimEnd().split("\n").length).toBeLessThanOrEqual(15);
 });
 
+it("compiles the manual's programs strictly, with the package's own types, and no misspelling of them", async () => {
+  const typed = firstExampleIn("docs/agents.md", "ts");
+  const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith(".json"));
+  const sound = {
+    typed,
+    first: `${firstExampleIn("docs/agents.md", "js")} (await runner.run("guide", undefined, "Hi.")).finalOutput[0].text;`,
+    config: firstExampleIn("docs/config.md", "ts"),
+    entries: entries.map((entry) => `import "surety${entry.slice(1)}";`).join(""),
+    names: `import { defineAgent, defineConfig } from "surety";
+      const agents = [defineAgent({ id: "a", model: "main", instructions: "Hi.", tools: ["shell"] })];
+      defineConfig({ agents }).agents?.[0].instructions;`,
+  };
+  const misspelt = {
+    output: typed.replace("output?.reply", "output?.repyl"),
+    given: typed.replace('{ customerId: "c7" }', '{ customerID: "c7" }'),
+    absent: typed.replace(', { context: { customerId: "c7" } }', ""),
+    read: typed.replace("context.customerId", "context.customer"),
+    field: typed.replace("tools: [orders]", "tool: [orders]"),
+    mixed: typed.replace("tools: [orders]", 'tools: ["orders"]'),
+  };
+  const sources = Object.entries({ ...sound, ...misspelt });
+  for (const [name, source] of sources) writeFileSync(join(home, `${name}.mts`), source);
+
+  const tsc = [resolve("node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--module", "nodenext"];
+  const { stdout } = await node([...tsc, ...sources.map(([name]) => `${name}.mts`)]).catch((error) => error);
+  const faulty = new Set(stdout.match(/^\S+(?=\(\d+,\d+\): error)/gm));
+  expect([...faulty].sort(), stdout).toEqual(
+    Object.keys(misspelt)
+      .map((name) => `${name}.mts`)
+      .sort(),
+  );
+});
+
 it("loads the config in docs/config.md", async () => {
   const project = await loadProject(writeConfig(firstExampleIn("docs/config.md", "ts")));
   expect(project.defaultAgent).toBe("support");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseUserData } from "#base";
+import { isRecord, parseUserData } from "#base";
 import { splitAnswerSchemas, withAnswerSchemas } from "./answer-schemas.ts";
 import { Budget } from "./budget.ts";
 import { type Check, type Clause, StandingContract } from "./contract.ts";
@@ -131,7 +131,9 @@ export type Pins = z.infer<typeof Pins>;
 export type PublishedAgent = { id: string; version: string; definition: AgentDefinition; pins: Pins };
 
 /** A definition joined to its code. It is immutable, so any number of runs can share it. */
-export interface Agent {
+export interface Agent<Output = unknown, Context = unknown> {
+  /** For the compiler alone: the types of a run's `output` and `context`. */
+  readonly types?: { output: Output; context: Context };
   readonly id: string;
   readonly version: string;
   readonly definition: AgentDefinition;
@@ -142,6 +144,10 @@ export interface Agent {
   readonly middleware: readonly Middleware[];
   readonly skills: readonly Skill[];
   readonly retriever?: Retriever;
+}
+
+export function isAgent(agent: unknown): agent is Agent {
+  return isRecord(agent) && isRecord(agent.definition) && isRecord(agent.models);
 }
 
 export function toolOf(agent: Agent, name: string): Tool | undefined {

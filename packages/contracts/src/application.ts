@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Identity, Label } from "./names.ts";
+import { Label } from "./names.ts";
 
 /* An application's own data on a run. Children and forks inherit it, and no model sees it. */
 
@@ -14,11 +14,6 @@ export const RunContext = z
     `keep it within ${MAX_CONTEXT_BYTES} bytes of JSON`,
   )
   .describe("JSON for tools, middleware and approval rules. No model sees it.");
-
-/** What tools, middleware and approval rules are told of the run that they work for. */
-export type RunScope<Context = unknown> = Identity & { conversationId?: string } & (undefined extends Context
-    ? { context?: Context }
-    : { context: Context });
 
 export const LabelName = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$/);
 

@@ -1,4 +1,4 @@
-import type { AgentDefinition, PolicyRule } from "./agent.ts";
+import type { Agent, AgentDefinition, PolicyRule } from "./agent.ts";
 import type { Budget } from "./budget.ts";
 import type { AgentLoader } from "./loader.ts";
 import type { Middleware, Retriever } from "./middleware.ts";
@@ -22,14 +22,15 @@ export type Workspace = {
 };
 
 /** A value, the name of an environment variable, or a function. The last two resolve on first use. */
-export type Secret = string | { env: string } | ((workspaceId: string) => string | undefined);
+export type Secret =
+  string | { env: string } | ((workspaceId: string) => string | undefined | Promise<string | undefined>);
 
-export type Config = {
+export type Config<Entry = Agent | AgentDefinition> = {
   models?: Record<string, Model>;
   /** A name may appear at several versions. New agents get the last; older agents keep theirs. */
   tools?: readonly Tool[];
-  /** The first is the default. */
-  agents?: readonly AgentDefinition[];
+  /** The first is the default. An Agent brings its own code, and a definition names it in the other lists. */
+  agents?: readonly Entry[];
   middleware?: readonly Middleware[];
   /** SKILL.md folders, or folders of them. A relative path starts at the config file. */
   skills?: readonly string[];
@@ -49,6 +50,8 @@ export type Config = {
   webhooks?: { allowHosts: readonly string[] };
 };
 
+export function defineConfig(config: Config<AgentDefinition>): Config<AgentDefinition>;
+export function defineConfig(config: Config): Config;
 export function defineConfig(config: Config): Config {
   return config;
 }

@@ -22,6 +22,7 @@ export * from "./pattern.ts";
 export * from "./plan.ts";
 export * from "./proof.ts";
 export * from "./result.ts";
+export * from "./run-scope.ts";
 export * from "./runtime-tools.ts";
 export * from "./schedules.ts";
 export * from "./tool.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { messageOf, parseUserData, SuretyError, takesAnObject, toJson } from "#base";
-import type { RunScope } from "./application.ts";
 import type { ArtifactRef, Evidence } from "./artifact.ts";
 import type { Guard } from "./contract.ts";
 import { DEFAULT_POOL, Id, type JsonSchema, Version } from "./names.ts";
+import { type ContextReader, ContextSchema, parsingContext, type RunScope } from "./run-scope.ts";
 import type { Pending } from "./waits.ts";
 
 /** What may follow an interrupted attempt: a read runs again, an idempotent one too, a write never blindly. */
@@ -27,7 +27,7 @@ export type FolderRules = {
   hidden: readonly string[];
 };
 
-export type ToolContext = RunScope & {
+export type ToolContext<Context = unknown> = RunScope<Context> & {
   callId: string;
   /** The same on every attempt of a call, and on no other call. */
   idempotencyKey: string;
@@ -73,43 +73,47 @@ export type Reconciliation =
 
 type Awaitable<Value> = Value | Promise<Value>;
 
-export type ToolDefinition<Args> = {
+export type ToolDefinition<Args, Context = unknown, Given = Context> = {
   name: string;
   description: string;
   version?: string;
   input: z.ZodType<Args>;
   /** What the model is shown, where that isn't derived from `input`. */
   inputSchema?: JsonSchema;
+  /** What it needs of the run's context. A run whose context doesn't fit is refused. */
+  context?: z.ZodType<Context, Given>;
+  /** The secrets that are fetched before each call. If absent, all those with an `async` function. */
+  secrets?: readonly string[];
   effect?: Effect | ((args: Args) => Effect);
   /** The tool works in the run's folder. Writing takes the run's lock and baseline first. */
   folder?: FolderAccess;
   /** It has no effect outside that folder, so an interruption is no unknown effect. */
   confined?: boolean;
-  approval?: boolean | ((args: Args, run: RunScope) => Awaitable<boolean>);
+  approval?: boolean | ((args: Args, run: RunScope<Context>) => Awaitable<boolean>);
   /** The run's user may give the approval that this tool asks for, though none that policy or a guard asks for. */
   approver?: "user";
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
   /** How often a `read` or `idempotent` call that throws is tried in all. */
   retry?: { attempts: number };
-  run(args: Args, context: ToolContext): unknown;
+  run(args: Args, context: ToolContext<Context>): unknown;
   /** Asks the outside world whether an interrupted attempt took effect. */
-  reconcile?(args: Args, context: ToolContext): Awaitable<Reconciliation>;
+  reconcile?(args: Args, context: ToolContext<Context>): Awaitable<Reconciliation>;
   /** Turns the payload of the signal that `run` waited for into the result. It may run twice, so it must not write. */
   onSignal?(args: Args, payload: unknown): unknown;
   /** Looks, independently of `run`, whether the effect is really there. */
-  verify?(args: Args, output: unknown, context: ToolContext): Awaitable<boolean>;
+  verify?(args: Args, output: unknown, context: ToolContext<Context>): Awaitable<boolean>;
   /** Lets go of what the tool holds open, when its runner or executor stops. Another may use it afterwards. */
   close?(): Awaitable<unknown>;
 };
 
 /** A definition with its defaults filled in. Its functions take arguments that `input` has parsed. */
-export interface Tool<Args = unknown> {
-  readonly name: string;
+export interface Tool<Args = unknown, Context = unknown> extends ContextReader<Context> {
   readonly description: string;
   readonly version: string;
   readonly input: z.ZodType<Args>;
   readonly inputSchema: JsonSchema;
+  readonly secrets?: readonly string[];
   readonly folder?: FolderAccess;
   readonly confined: boolean;
   readonly pool: string;
@@ -136,6 +140,8 @@ const Settings = z.strictObject({
   /** Listed for the message on an unknown field. `schemaForModel` is what checks it. */
   input: z.unknown().optional(),
   inputSchema: z.unknown().optional(),
+  context: ContextSchema.optional(),
+  secrets: z.array(z.string()).optional(),
   effect: z.union([Effect, Callback]).optional(),
   folder: FolderAccess.optional(),
   confined: z.boolean().optional(),
@@ -159,7 +165,14 @@ const Settings = z.strictObject({
   close: Callback.optional(),
 });
 
-export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
+export function defineTool<Args, Context = unknown, Given = Context>(
+  written: ToolDefinition<Args, Context, Given>,
+): Tool<Args, Given> {
+  const definition = parsingContext(written, ["approval", "run", "reconcile", "verify"]) as ToolDefinition<
+    Args,
+    unknown,
+    Given
+  >;
   const { input, ...settings } = definition;
   const owner = `tool "${definition.name}"`;
   parseUserData(Settings, settings, owner);

@@ -1,25 +1,58 @@
-import { type Agent, defineAgent, type Middleware, type Model, type Retriever, type Tool } from "#contracts";
+import type { z } from "zod";
+import {
+  type Agent,
+  type AgentDefinition,
+  type ContextFor,
+  defineAgent as defineByNames,
+  type JsonSchema,
+  type Middleware,
+  type Model,
+  type Retriever,
+  type Tool,
+} from "#contracts";
 import { assembleAgent } from "#runtime";
+import { configFolder } from "./config/folder.ts";
 import { projectOf } from "./project.ts";
 
-type Definition = Parameters<typeof defineAgent>[0];
+type Definition = Parameters<typeof defineByNames>[0];
 
-type Code = {
+type Code<Output, Tools, Hooks> = {
   model: Model;
   fallbackModel?: Model;
   judgeModel?: Model;
   /** More models, by the names that `routes` use. */
   models?: Record<string, Model>;
-  tools?: readonly Tool[];
-  middleware?: readonly Middleware[];
-  /** SKILL.md folders, or folders of them. */
+  tools?: Tools;
+  middleware?: Hooks;
+  /** SKILL.md folders, or folders of them. In a config, a relative path starts at its file. */
   skills?: readonly string[];
   retriever?: Retriever;
+  output?: z.ZodType<Output> | JsonSchema;
 };
 
-export type AgentParts = Omit<Definition, keyof Code> & Code;
+export type AgentParts<Output = unknown, Tools = readonly Tool[], Hooks = readonly Middleware[]> = Omit<
+  Definition,
+  keyof Code<Output, Tools, Hooks>
+> &
+  Code<Output, Tools, Hooks>;
 
-/** A whole Agent, from a definition that holds its code where a config's holds names. */
+/** An Agent, for a config, a runner or a loader. Its `output` and its tools' `context` give a run its types. */
+export function defineAgent<
+  Output = unknown,
+  const Tools extends readonly Tool[] = readonly Tool[],
+  const Hooks extends readonly Middleware[] = readonly Middleware[],
+>(parts: AgentParts<Output, Tools, Hooks>): Agent<Output, ContextFor<Tools[number] | Hooks[number]>>;
+/** An agent as plain data, whose model and tools are names in the config. */
+export function defineAgent(definition: Definition): AgentDefinition;
+export function defineAgent(written: AgentParts | Definition): Agent | AgentDefinition {
+  return holdsCode(written) ? createAgent(written) : defineByNames(written);
+}
+
+function holdsCode(written: AgentParts | Definition): written is AgentParts {
+  return typeof written.model === "object";
+}
+
+/** The first release's name for `defineAgent` with a model and tools by value. */
 export function createAgent(parts: AgentParts): Agent {
   const { model, fallbackModel, judgeModel, models, tools, middleware, skills, retriever, ...data } = parts;
   const { registry } = projectOf(
@@ -35,10 +68,10 @@ export function createAgent(parts: AgentParts): Agent {
       skills,
       retrievers: retriever && { retriever },
     },
-    ".",
+    configFolder.getStore() ?? ".",
     `agent "${data.id}"`,
   );
-  const definition = defineAgent({
+  const definition = defineByNames({
     ...data,
     model: "model",
     fallbackModel: fallbackModel && "fallbackModel",

@@ -48,5 +48,5 @@ export async function loneGateway(
     { project, environment: { store, bus, loader } },
     { operatorKey: apiKey, catalog, passive: true },
   );
-  return { apiKey, fetch: gateway.fetch, stop: () => gateway.stop().then(() => store.close()) };
+  return { apiKey, ...gateway, stop: () => gateway.stop().then(() => store.close()) };
 }

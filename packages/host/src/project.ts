@@ -1,13 +1,16 @@
 import { resolve } from "node:path";
-import type { Config, Repository, Workspace } from "#contracts";
-import { assembleAgent, createRegistry, type Registry } from "#runtime";
+import type { AgentDefinition, Config, Model, Repository, Tool, Workspace } from "#contracts";
+import { assembleAgent, codeIn, createRegistry, type Registry } from "#runtime";
 import { parseConfig } from "./config/schema.ts";
 import { readSkills } from "./config/skills.ts";
 
 /** A config that is checked, with its paths made absolute and its code registered. */
 export type Project = {
-  config: Config;
+  config: Config<AgentDefinition>;
   registry: Registry;
+  /** All that it holds, in its lists and in its agents. */
+  models: Model[];
+  tools: Tool[];
   repositories: Record<string, Repository>;
   workspaces: Record<string, Workspace>;
   defaultAgent: string | undefined;
@@ -21,10 +24,11 @@ export function projectOf(written: unknown, base: string, source: string): Proje
     config,
     readSkills((config.skills ?? []).map((path) => resolve(base, path))),
   );
-  for (const definition of config.agents ?? []) assembleAgent(definition, registry);
+  for (const definition of registry.agents) assembleAgent(definition, registry);
   return {
-    config,
+    config: { ...config, agents: registry.agents },
     registry,
+    ...codeIn(registry),
     repositories: mapValues(config.repositories, (repository) => {
       const { url, ...rest } = typeof repository === "string" ? { url: repository } : repository;
       return { ...rest, url: isRemote(url) ? url : resolve(base, url) };
@@ -37,8 +41,8 @@ export function projectOf(written: unknown, base: string, source: string): Proje
 }
 
 /** Throws what the first request to any of the config's models would, such as a missing key. */
-export function checkModels({ registry }: Project): void {
-  for (const model of registry.models.values()) model.checkSettings();
+export function checkModels({ models }: Project): void {
+  for (const model of models) model.checkSettings();
 }
 
 /** As git tells them apart: a colon before any slash makes it `scheme://…` or `host:path`. */

@@ -4,7 +4,6 @@ export { SuretyError } from "#base";
 export {
   AgentLoadError,
   AgentVersionError,
-  defineAgent,
   defineConfig,
   defineMiddleware,
   defineTool,
@@ -17,5 +16,6 @@ export {
 } from "#contracts";
 export type * from "#contracts/public";
 export { DEFAULT_MODEL, type OpenAIOptions, openai } from "#models";
-export { type AgentParts, createAgent } from "./agent.ts";
-export { createRunner, type FinishedRun, type Runner, type RunnerOptions } from "./runner/runner.ts";
+export { type AgentParts, createAgent, defineAgent } from "./agent.ts";
+export type { FinishedRun } from "./runner/finished-run.ts";
+export { createRunner, type Runner, type RunnerOptions } from "./runner/runner.ts";

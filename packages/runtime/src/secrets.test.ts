@@ -1,4 +1,5 @@
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { systemClock } from "./ports/index.ts";
 import { openSecrets } from "./secrets.ts";
 
 function rotating() {
@@ -22,6 +23,34 @@ it("masks for a call the value that it was given, however old", () => {
   const others = Array.from({ length: 100 }, () => secrets.forCall().get("TOKEN", "busy"));
 
   expect(slow.mask(`${own} ${others.at(-1)}`)).toBe("[secret TOKEN] [secret TOKEN]");
+});
+
+it("fetches the named secrets, or else the async ones, and keeps a failure for whoever asks", async () => {
+  const asked = [];
+  const secrets = openSecrets({
+    VAULT: async () => `vault-value-${asked.push("VAULT")}`,
+    PROMISED: () => Promise.resolve(`promised-${asked.push("PROMISED")}`),
+    BROKEN: async () => Promise.reject(new Error("Sealed")),
+  });
+  const [unnamed, named] = [secrets.forCall(), secrets.forCall()];
+  await unnamed.fetch({ clock: systemClock }, "acme");
+  await named.fetch({ clock: systemClock }, "acme", ["PROMISED"]);
+
+  expect(asked).toEqual(["VAULT", "PROMISED"]);
+  expect([unnamed.get("VAULT", "acme"), named.get("PROMISED", "acme")]).toEqual([
+    "vault-value-1",
+    "promised-2",
+  ]);
+  expect(() => unnamed.get("BROKEN", "acme")).toThrow('"BROKEN" could not be fetched: Sealed');
+});
+
+it("gives up on a secret's function at the time limit", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const secrets = openSecrets({ KEY: async () => new Promise(() => {}) }).forCall();
+  await Promise.all([secrets.fetch({ clock: systemClock }, "acme"), vi.advanceTimersByTimeAsync(61_000)]);
+
+  expect(() => secrets.get("KEY", "acme")).toThrow("no answer within 60 s");
 });
 
 it.each([

@@ -14,6 +14,8 @@ import { startSender } from "./webhooks/sender.ts";
 export type Gateway = {
   /** Answers every request, with a problem document for a path that it doesn't know. */
   fetch: (request: Request) => Promise<Response>;
+  /** For a host's own requests: the operator's key acts in this workspace, which is created if it is new. */
+  fetchIn: (workspaceId: string, request: Request) => Promise<Response>;
   /** Ends waits and streams, so call it before closing the HTTP server. Other requests are still answered. */
   stop(): Promise<void>;
 };
@@ -27,7 +29,12 @@ export async function startGateway(runtime: Runtime, settings: GatewaySettings):
     );
   }
   const { nats, feed, workspaces = [], schedules, webhookHosts, passive } = settings;
-  for (const id of [DEFAULT_WORKSPACE, ...workspaces]) await runtime.store.tenants.createWorkspace(id);
+  const known = new Set<string>();
+  async function ensureWorkspace(id: string): Promise<void> {
+    if (!known.has(id)) await runtime.store.tenants.createWorkspace(id);
+    known.add(id);
+  }
+  for (const id of [DEFAULT_WORKSPACE, ...workspaces]) await ensureWorkspace(id);
   if (schedules) await adoptSchedules(runtime, settings, schedules);
 
   const watches = new Watches(runtime);
@@ -37,7 +44,11 @@ export async function startGateway(runtime: Runtime, settings: GatewaySettings):
   const ticker = passive ? undefined : startTicker(runtime, settings);
   const sender = passive ? undefined : webhookHosts && startSender(runtime, webhookHosts);
   return {
-    fetch: async (request) => app.fetch(request),
+    fetch: async (request) => app.fetch(request, {}),
+    async fetchIn(workspaceId, request) {
+      await ensureWorkspace(workspaceId);
+      return app.fetch(request, { workspaceId });
+    },
     async stop() {
       watches.stop();
       await Promise.all([ingress?.stop(), ticker?.stop(), sender?.stop()]);

@@ -18,15 +18,13 @@ const now = defineTool({
 });
 
 export default defineConfig({
-  // The key comes from OPENAI_API_KEY. OPENAI_BASE_URL names any other compatible server.
-  models: { main: openai({ model: process.env.SURETY_MODEL || "${DEFAULT_MODEL}" }) },
-  tools: [...files(), shell(), now],
   agents: [
     defineAgent({
       id: "assistant",
-      model: "main",
+      // The key comes from OPENAI_API_KEY. OPENAI_BASE_URL names any other compatible server.
+      model: openai({ model: process.env.SURETY_MODEL || "${DEFAULT_MODEL}" }),
       instructions: "Do what the user asks in this folder. Read before you change, and test what you changed.",
-      tools: ["read_file", "write_file", "edit_file", "list_files", "search_files", "shell", "now"],
+      tools: [...files(), shell(), now],
       protectTests: true,
     }),
   ],

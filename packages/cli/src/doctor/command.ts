@@ -42,16 +42,19 @@ async function startChecks(flags: ClientFlags): Promise<Promise<Finding>[]> {
 }
 
 function startProjectChecks(project: Project, flags: ClientFlags): Promise<Finding>[] {
+  const names = new Map([...project.registry.models].map(([name, model]) => [model, name]));
   return [
     examine("folders", () => checkFolders(project, flags)),
-    ...[...project.registry.models].map(([name, model]) => examine(`model ${name}`, () => checkModel(model))),
+    ...project.models.map((model) =>
+      examine(`model ${names.get(model) ?? model.id}`, () => checkModel(model)),
+    ),
   ];
 }
 
-function checkConfig({ file, config: { agents = [], loader }, registry }: Project) {
+function checkConfig({ file, config: { agents = [], loader }, models }: Project) {
   if (!file) return ok('There is no config file, so the built-in agent runs. "surety init" writes one.');
-  if (registry.models.size === 0 && !loader) {
-    return fault(`${file} has no model. Add one, as in models: { main: openai({ model: "…" }) }.`);
+  if (models.length === 0 && !loader) {
+    return fault(`${file} has no model. Give an agent one, as in model: openai({ model: "…" }).`);
   }
   return ok(`${file} loads, with ${loader ? "a loader of its own" : counted(agents.length, "agent")}.`);
 }

@@ -20,7 +20,7 @@ const SYSCTLS = [
 
 /** Runs a command in each of the config's shells, or else in the one that command checks get. */
 export async function checkSandbox(project: Project | undefined): Promise<Verdict> {
-  const shells = (project?.config.tools ?? []).filter(isShell);
+  const shells = (project?.tools ?? []).filter(isShell);
   const advice: string[] = [];
   const bwrap =
     process.env.SURETY_SANDBOX === "none" ? undefined : await findBubblewrap((line) => advice.push(line));

@@ -58,7 +58,11 @@ export class Progress {
       case "attempt.expired":
         return warn(`${this.#calls.get(data.callId)?.tool ?? "A call"} was interrupted (${data.reason})`);
       case "approval.decided":
-        return [[`${DECIDED[data.decision]} (${data.by})${because(data.reason)}`]];
+        return [
+          [
+            `${DECIDED[data.decision]} (${data.decidedBy ? `${data.decidedBy}, through ${data.by}` : data.by})${because(data.reason)}`,
+          ],
+        ];
       case "effect.resolved":
         return [[`${data.tool} was found to be ${data.outcome.replace("_", " ")} (${data.by})`]];
       case "message.received":

@@ -72,7 +72,8 @@ const DESCRIBERS: Describers = {
     line(origin === "runtime" ? tool : `${tool} ${gistOf(args)}`),
   "input.requested": ({ question }) => line(question, "warn"),
   "approval.requested": ({ tool, arguments: args }) => line(`${tool} ${gistOf(args)}`, "warn"),
-  "approval.decided": ({ decision, by }) => line(`${decision}, by ${by}`, toneOf(decision)),
+  "approval.decided": ({ decision, by, decidedBy }) =>
+    line(`${decision}, by ${decidedBy ?? by}`, toneOf(decision)),
   "tool.started": ({ callId, attempt, reconciling }, toolOf) =>
     line(`${toolOf(callId)}${reconciling ? ", reconciling" : attempt > 1 ? `, attempt ${attempt}` : ""}`),
   "attempt.expired": ({ callId, reason }, toolOf) => line(`${toolOf(callId)}: ${words(reason)}`, "warn"),

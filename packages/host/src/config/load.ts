@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Project, projectOf } from "../project.ts";
+import { configFolder } from "./folder.ts";
 
 export type LoadedProject = Project & {
   /** The files whose change would change the config. */
@@ -14,7 +15,8 @@ export async function loadProject(file: string | undefined, dataDir?: string): P
     return { ...projectOf(builtInConfig(), ".", "built-in config"), sources: [] };
   }
   const { evaluateConfig } = await import("./evaluate.ts");
-  const { written, sources } = await evaluateConfig(file, dataDir && (await privateCacheIn(dataDir)));
+  const cache = dataDir && (await privateCacheIn(dataDir));
+  const { written, sources } = await configFolder.run(dirname(file), () => evaluateConfig(file, cache));
   return { ...projectOf(written, dirname(file), basename(file)), file, sources };
 }
 

@@ -4,7 +4,9 @@ import {
   type AgentLoader,
   Budget,
   type Config,
+  HOOKS,
   Id,
+  isAgent,
   Label,
   type Middleware,
   type Model,
@@ -26,7 +28,6 @@ function codeWith<Code>(methods: string[], advice: string) {
 }
 
 const Text = z.string().min(1);
-const HOOKS = ["beforeModel", "afterModel", "beforeTool", "afterTool"];
 
 const isMiddleware = (code: unknown) =>
   isRecord(code) && typeof code.name === "string" && HOOKS.some((hook) => isFunction(code[hook]));
@@ -83,7 +84,7 @@ export function parseConfig(written: unknown, source: string): Config {
     throw new SuretyError("invalid_config", `Invalid ${source}: ${describeIssues(parsed.error.issues)}.`);
   }
   const agents = parsed.data.agents?.map((agent, position) =>
-    parseAgent(agent, `agents[${position}] in ${source}`),
+    isAgent(agent) ? agent : parseAgent(agent, `agents[${position}] in ${source}`),
   );
   const { loader, webhooks } = parsed.data;
   if (webhooks) parseUserData(AllowHosts, webhooks.allowHosts, `webhooks.allowHosts in ${source}`);

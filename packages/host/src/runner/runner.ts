@@ -1,20 +1,25 @@
 import { randomUUID } from "node:crypto";
+import { parseUserData } from "#base";
 import { type Client, createClient } from "#client";
 import {
   type Agent,
   type AgentLoader,
   type Config,
   DEFAULT_POOL,
+  DEFAULT_WORKSPACE,
+  Id,
   type Message,
   type RunInput,
-  type RunResult,
   SERVICES,
+  type WithContext,
 } from "#contracts";
+import type { Gateway } from "#gateway";
 import { type Clock, type Store, type Subscription, systemClock } from "#runtime";
 import { defaultFolder, preparePlaces } from "../folders.ts";
 import { type Project, projectOf } from "../project.ts";
 import { hostGateway, hostWorker, openAgents } from "../services.ts";
 import { type BackendOptions, openBackend } from "./backend.ts";
+import { type FinishedRun, finishedRun } from "./finished-run.ts";
 import { InlineAgents } from "./inline-agents.ts";
 
 export type RunnerOptions = BackendOptions & {
@@ -27,18 +32,22 @@ export type RunnerOptions = BackendOptions & {
   pools?: readonly string[];
 };
 
-export type FinishedRun = RunResult & { runId: string };
+type Rest = Omit<RunInput, "request">;
+type Typed<Context> = Omit<Rest, "context"> & WithContext<Context>;
+type More<Context> = undefined extends Context ? [more?: Typed<Context>] : [more: Typed<Context>];
 
 export type Runner = {
-  /** One turn of a conversation, on an id's active version or on a whole Agent. */
-  run(
-    agent: string | Agent,
+  /** One turn of a conversation, on an Agent or on an id's active version. */
+  run<Output = unknown, Context = unknown>(
+    agent: string | Agent<Output, Context>,
     conversationId: string | undefined,
     message: Message,
-    more?: Omit<RunInput, "request">,
-  ): Promise<FinishedRun>;
+    ...more: More<NoInfer<Context>>
+  ): Promise<FinishedRun<Output>>;
   /** The whole API, with no network between: submit, follow, approve, cancel. */
   client: Client;
+  /** The same in another workspace than `default`, which is created if it is new. */
+  clientFor(workspaceId: string): Client;
   /** Finishes the work in hand, and lets the process end. Runs in Postgres go on at the next start. */
   close(): Promise<void>;
 };
@@ -66,7 +75,7 @@ export async function startRunner(
     preparePlaces(places);
 
     const { catalog, loader: known } = openAgents(project, store, bus);
-    await catalog?.publish(config.agents ?? [], "runner", { activate: true });
+    await catalog?.publish(project.config.agents ?? [], "runner", { activate: true });
     const inline = new InlineAgents(known);
     const host = { project, environment: { store, bus, clock, loader: inline, ...(logger && { logger }) } };
     const pools = options.pools ?? poolsOf(project);
@@ -83,23 +92,34 @@ export async function startRunner(
     });
     started.push(gateway);
 
-    const client = createClient({
-      url: "http://runner.invalid",
-      apiKey: operatorKey,
-      fetch: (url, init) => gateway.fetch(new Request(url, init)),
-    });
-    const run: Runner["run"] = async (agent, conversationId, request, more) => {
+    const clientFor = (workspaceId: string) => clientIn(gateway, operatorKey, workspaceId);
+    async function run(
+      agent: string | Agent,
+      conversationId: string | undefined,
+      request: Message,
+      more: Rest = {},
+    ) {
+      const client = clientFor(more.workspaceId ?? DEFAULT_WORKSPACE);
       const which = typeof agent === "string" ? { agentId: agent } : inline.add(agent);
       const { runId } = await client.submit({ ...more, ...which, conversationId, request });
-      return { runId, ...(await client.wait(runId)) };
-    };
-    return { runner: { run, client, close }, store };
+      return finishedRun(runId, await client.wait(runId), agent);
+    }
+    return { runner: { run: run as Runner["run"], client: clientFor(DEFAULT_WORKSPACE), clientFor, close }, store };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-function poolsOf({ config }: Project): string[] {
-  return [...new Set([DEFAULT_POOL, ...(config.tools ?? []).map((tool) => tool.pool)])];
+function clientIn(gateway: Gateway, apiKey: string, workspaceId: string): Client {
+  parseUserData(Id, workspaceId, "workspaceId");
+  return createClient({
+    url: "http://runner.invalid",
+    apiKey,
+    fetch: (url, init) => gateway.fetchIn(workspaceId, new Request(url, init)),
+  });
+}
+
+function poolsOf({ tools }: Project): string[] {
+  return [...new Set([DEFAULT_POOL, ...tools.map((tool) => tool.pool)])];
 }

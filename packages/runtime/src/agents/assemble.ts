@@ -12,7 +12,7 @@ import {
   withAnswerSchemas,
 } from "#contracts";
 import { sha256 } from "../artifacts.ts";
-import { isRuntimeTool, type Registry, schemaHashOf } from "./registry.ts";
+import { isRuntimeTool, type Registry, registryFor, schemaHashOf } from "./registry.ts";
 
 const DERIVED_VERSION_CHARS = 12;
 
@@ -20,7 +20,8 @@ const DERIVED_VERSION_CHARS = 12;
  * Joins a definition to its code. With `pins`, names mean what they meant when it was published.
  * Without, they mean what the registry has now, and a tool is taken at its last version.
  */
-export function assembleAgent(definition: AgentDefinition, registry: Registry, pins?: Pins): Agent {
+export function assembleAgent(definition: AgentDefinition, shared: Registry, pins?: Pins): Agent {
+  const registry = registryFor(definition, shared);
   const { id, retriever } = definition;
   const lookUp = <Item>(items: ReadonlyMap<string, Item>, kind: string, name: string): Item =>
     items.get(name) ?? missing(id, `the ${kind} "${name}"`);
@@ -102,7 +103,7 @@ function findTool(agentId: string, name: string, registry: Registry, pins?: Pins
   if (!pins) return versions.at(-1) ?? missing(agentId, `the tool "${name}"`);
   const pin = pins.tools[name];
   const wanted = `the tool "${name}" at version ${pin?.version}`;
-  const tool = versions.find(({ version }) => version === pin?.version) ?? missing(agentId, wanted);
+  const tool = versions.findLast(({ version }) => version === pin?.version) ?? missing(agentId, wanted);
   if (schemaHashOf(tool) === pin?.schemaHash) return tool;
   return missing(agentId, `${wanted} with the input schema that it had when the agent was published`);
 }

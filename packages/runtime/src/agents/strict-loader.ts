@@ -39,7 +39,7 @@ async function ask(id: string, load: () => Promise<Agent | null | undefined>) {
     throw new UnavailableError(`The config's loader failed on agent "${id}": ${messageOf(cause)}`, { cause });
   }
   if (!agent || (isRecord(agent.definition) && agent.id === id)) return agent;
-  throw faulty(id, "gave something else than that Agent. Build it with createAgent, under that id");
+  throw faulty(id, "gave something else than that Agent. Build it with defineAgent, under that id");
 }
 
 function faulty(id: string, what: string): AgentLoadError {

@@ -10,7 +10,7 @@ import {
   WAIT_FOR_SIGNAL,
 } from "#contracts";
 import { budgetFor, checkCostCap, ungrantedTool } from "#state";
-import { isRuntimeTool, type Registry } from "./registry.ts";
+import { codeIn, isRuntimeTool, type Registry } from "./registry.ts";
 
 export type Ceilings = NonNullable<Config["ceilings"]>;
 
@@ -71,13 +71,14 @@ function* grantProblems(agent: Agent, registry: Registry): Generator<string> {
   for (const name of waits.filter((name) => toolOf(agent, name)))
     yield `waits gives it the tool "${name}", so rename its own`;
   // A rule with a misspelt name would never apply, and nothing else would tell.
+  const known = new Set(codeIn(registry).tools.map(({ name }) => name));
   const counted = (agent.definition.contract?.acceptance ?? []).flatMap((clause) =>
     typeof clause !== "string" && clause.check.kind === "calls" ? clause.check : [],
   );
   for (const [part, rules] of Object.entries({ policy: agent.definition.policy ?? [], contract: counted })) {
     for (const { tool } of rules) {
       if (tool === undefined || tool.includes("*") || waits.includes(tool)) continue;
-      if (!registry.tools.has(tool) && !isRuntimeTool(tool)) {
+      if (!known.has(tool) && !isRuntimeTool(tool)) {
         yield `its ${part} names the tool "${tool}", which the config lacks, so check the spelling`;
       }
     }

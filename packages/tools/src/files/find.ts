@@ -19,6 +19,7 @@ export const listFiles = defineTool({
   input: z.strictObject({ path: Subfolder, glob: Glob }),
   effect: "read",
   folder: "read",
+  secrets: [],
   confined: true,
   async run(where, context) {
     const paths: string[] = [];
@@ -44,6 +45,7 @@ export const searchFiles = defineTool({
   }),
   effect: "read",
   folder: "read",
+  secrets: [],
   confined: true,
   async run({ pattern, ignoreCase, ...where }, context) {
     const regex = compile(pattern, ignoreCase ? "i" : "");

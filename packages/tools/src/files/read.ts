@@ -20,6 +20,7 @@ export const readFile = defineTool({
   }),
   effect: "read",
   folder: "read",
+  secrets: [],
   confined: true,
   async run({ path: given, startLine = 1, endLine = Infinity }, context) {
     const place = await resolveInFolder(context.dir, given, context.folder.hidden);

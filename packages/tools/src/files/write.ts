@@ -27,6 +27,7 @@ export const writeFile = defineTool({
     "Create a text file, with its folders, or replace all of its content. For a part, use edit_file.",
   input: z.strictObject({ path: Path, content: Text, expectedHash: ExpectedHash }),
   folder: "write",
+  secrets: [],
   confined: true,
   run: ({ content, ...target }, context) =>
     revise(target, context, (current) => ({
@@ -43,6 +44,7 @@ export const editFile = defineTool({
     "Replace one piece of a text file. oldText must stand in the file exactly once, with its indentation.",
   input: z.strictObject({ path: Path, oldText: Text.min(1), newText: Text, expectedHash: ExpectedHash }),
   folder: "write",
+  secrets: [],
   confined: true,
   run: ({ oldText, newText, ...target }, context) =>
     revise({ ...target, mustExist: true }, context, (current) => {

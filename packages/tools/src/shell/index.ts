@@ -41,6 +41,7 @@ export function shell(options: ShellOptions = {}): Tool {
   const sandboxed = (settings.sandbox ?? process.env.SURETY_SANDBOX) !== "none";
   return defineTool({
     name: settings.name ?? "shell",
+    secrets,
     description:
       "Run a shell command in the working folder, and get its exit code, stdout and stderr. It has no input, " +
       "and background processes end with it. Each call is a new shell: cd and variables don't carry over. " +

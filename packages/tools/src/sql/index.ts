@@ -57,6 +57,7 @@ export function sql(options: SqlOptions): Tool {
       ? "Run SQL on a PostgreSQL database. Each call is one transaction, committed if all of it succeeds."
       : "Query a PostgreSQL database, read-only. Its tables are listed in information_schema.",
     input: Arguments,
+    secrets: url ? [] : [secret],
     effect: write ? "write" : "read",
     timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS,
     async run({ query = "", params, statements = [{ query, params }] }, context) {

@@ -1,6 +1,6 @@
 import { isRecord } from "#base";
 import { event } from "#contracts";
-import { type Decision, sha256 } from "#runtime";
+import { type Decision, isRuntimeTool, sha256 } from "#runtime";
 import { findCall, isHard, type RunState, stopOfCall } from "#state";
 import { folderRules } from "./context.ts";
 import type { Job } from "./job.ts";
@@ -13,6 +13,9 @@ const MAX_PARSED_DEPTH = 8;
 export async function claim(job: Job, { reconciling = false } = {}): Promise<Decision> {
   const { executor, run, call, tool, given, args } = job;
   const { clock, workerId } = executor.runtime;
+  // Before the claim, so that a slow vault can't turn a write that never began into an unknown effect.
+  if (!isRuntimeTool(tool.name))
+    await executor.secrets.fetch(executor.runtime, run.workspaceId, tool.secrets);
   const folder = await folderRules(job);
   const effect = call.intent?.effect ?? tool.effect(args);
   const timeoutMs = tool.timeoutMs(args);

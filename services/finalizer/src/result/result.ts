@@ -1,5 +1,7 @@
+import { MAX_NESTING, nestsDeeperThan, parseJson } from "#base";
 import { type Outcome, type RunResult, type UnresolvedItem, type ValidationResult } from "#contracts";
 import { clausesOf, plannedTasks, type RunState, rootOf, type Stop } from "#state";
+import { OUTPUT } from "../round/answer.ts";
 import { subjectOf } from "../round/clauses.ts";
 import { breaksGuard, inspectionOf, scansIn } from "../round/folder.ts";
 import { PLAN } from "../round/plan.ts";
@@ -25,6 +27,7 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
     assurance: assuranceOf(run),
     stopReason: stop?.reason ?? "validated",
     finalOutput: outputOf(candidate, stop),
+    ...(!stop && typedOutputOf(candidate, own)),
     deliverables: files?.deliverables ?? [],
     ...(conclusion?.passed && files?.patch && { patch: files.patch }),
     validation: [...own, ...resultsOfTasks(run)],
@@ -38,6 +41,14 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
 function outputOf(answer: string | undefined, stop: Stop | undefined): RunResult["finalOutput"] {
   if (answer === undefined) return [];
   return [{ type: "text", text: stop ? `The run did not complete. ${stop.detail}` : answer }];
+}
+
+/** The answer as a value, if it was held to the agent's schema. */
+function typedOutputOf(answer: string | undefined, own: ValidationResult[]): Pick<RunResult, "output"> {
+  const fits = own.some(({ clauseId, status }) => clauseId === OUTPUT.clauseId && status === "passed");
+  if (answer === undefined || !fits) return {};
+  const output = parseJson(answer);
+  return nestsDeeperThan(MAX_NESTING, output) ? {} : { output };
 }
 
 /** Why the run is not complete. Without such a reason it is `completed`. */

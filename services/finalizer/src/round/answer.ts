@@ -6,7 +6,7 @@ import { fit } from "./fit.ts";
 import { demand, type Examined, type Ruling, rule, skip } from "./ruling.ts";
 
 const PROTOCOL = demand("protocol", "@protocol", "Every call has its result, and the answer is complete");
-const OUTPUT = demand("structure", "@output", "The answer fits the agent's output schema");
+export const OUTPUT = demand("structure", "@output", "The answer fits the agent's output schema");
 
 /** The protocol and structure layers, which look at the answer itself. */
 export async function examineAnswer(

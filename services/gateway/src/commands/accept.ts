@@ -25,6 +25,7 @@ import {
   ungrantedTool,
 } from "#state";
 import { type Accepted, idTaken, interruptTurns, steerTurn } from "./busy.ts";
+import { checkContext } from "./context.ts";
 
 export type AcceptSettings = { defaultAgent: string | undefined; repositories: readonly string[] };
 
@@ -93,6 +94,7 @@ export async function admit(
   if (onBusy !== "queue") await requireFormat(runtime.store, 2, `"onBusy": "${onBusy}"`);
   checkTimes(input);
   checkAgainst(agent, settings, input);
+  await checkContext(runtime, agent, input.context);
   const heldOut = heldOutOf(input);
   const uploads = [
     ...heldOut.uploaded,

@@ -13,11 +13,14 @@ import { RateLimit } from "./limits.ts";
 import { problemResponse } from "./problems.ts";
 import { PARAMETERS, parametersOf, type Route, type Shared } from "./route.ts";
 
-export function createApp(shared: Shared): Hono {
+/** Only the process that hosts the gateway can give these: nothing in a request sets them. */
+type Hosted = { Bindings: { workspaceId?: string } };
+
+export function createApp(shared: Shared): Hono<Hosted> {
   const { runtime, settings } = shared;
   const callers = new Callers(runtime.store.tenants, settings);
   const rateLimit = new RateLimit();
-  const app = new Hono({ strict: false });
+  const app = new Hono<Hosted>({ strict: false });
 
   if (settings.cors?.length) {
     const origin = settings.cors.includes("*") ? "*" : settings.cors.map(originOf);
@@ -33,7 +36,8 @@ export function createApp(shared: Shared): Hono {
     app.on(route.method, patternOf(route.path), async (http) => {
       const { token, ...query } = http.req.query();
       const params: Record<string, string> = http.req.param();
-      const caller = await callers.identify(http.req.header("authorization"), token);
+      const holder = await callers.identify(http.req.header("authorization"), token);
+      const caller = holder.operator ? { ...holder, ...http.env } : holder;
       await rateLimit.count(caller);
       authorize(caller, route, params.runId);
       if (!names.every((name) => PARAMETERS[name].safeParse(params[name]).success)) throw nothingAt(http);

@@ -25,7 +25,10 @@ export function ToolCall({
           Call: <code>{legible(`${tool} (${callId})`)}</code>,
           For: clauseId ? `clause ${clauseId}` : `${taskName(taskId)}, asked by the ${origin}`,
           Approval:
-            decided && legible([decided.decision, decided.by, decided.reason].filter(Boolean).join(" · ")),
+            decided &&
+            legible(
+              [decided.decision, decided.decidedBy, decided.by, decided.reason].filter(Boolean).join(" · "),
+            ),
           Effect: [started?.data.effect, result?.verification].filter(Boolean).join(", "),
           Recorded: result?.recorded && (
             <a href={hrefOf(`runs/${result.recorded.runId}`, { at: result.recorded.seq })}>
