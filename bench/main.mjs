@@ -6,6 +6,7 @@ import { executors } from "./measures/executors.mjs";
 import { outage, queue } from "./measures/models.mjs";
 import { plans } from "./measures/plans.mjs";
 import { scale } from "./measures/scale.mjs";
+import { search } from "./measures/search.mjs";
 import { resume, start } from "./measures/start.mjs";
 import { steps, storage } from "./measures/steps.mjs";
 import { sleeping, timers } from "./measures/timers.mjs";
@@ -13,7 +14,7 @@ import { turns } from "./measures/turns.mjs";
 import { withStack } from "./stack.mjs";
 
 const MEASURES = new Map(
-  Object.entries({ steps, storage, turns, executors, plans, start, resume, scale, sleeping, timers, queue, outage }),
+  Object.entries({ steps, storage, turns, executors, plans, start, resume, search, scale, sleeping, timers, queue, outage }),
 );
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -147,6 +147,8 @@ describe("against `surety dev`, on the config that `init` writes", () => {
   it("a key that `keys create` prints works through SURETY_URL, until it is revoked", async () => {
     const { id, key } = await json("keys", "create", "reader", "--scopes", "read");
     const remote = (...args) => surety(args, { env: { SURETY_URL: dev.url, SURETY_API_KEY: key } });
+    expect((await remote("runs", "wait", "--outcome", "cancelled")).stdout).toMatch(/Wait it/);
+    expect((await remote("runs", "--label", "plan=gold")).stderr).toMatch(/no such runs/);
     expect((await remote("runs", "--limit", "1")).stdout).toMatch(/cancelled.*Wait it/);
     expect(await remote("run", "Claim it.")).toMatchObject({
       code: 2,

@@ -19,6 +19,12 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+export function labels(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (name && value) return { ...earlier, [name]: value };
+  throw new InvalidArgumentError("Write it as name=value, such as plan=gold.");
+}
+
 /** An unset shell variable makes an empty one. */
 export function repeatedCommand(command: string, earlier?: string[]): string[] {
   if (command.trim()) return repeated(command, earlier);

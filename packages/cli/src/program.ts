@@ -4,6 +4,7 @@ import { SERVICES } from "#contracts";
 import { declareDebugging } from "./debug/index.ts";
 import {
   agentName,
+  labels,
   milliseconds,
   repeated,
   repeatedCommand,
@@ -66,6 +67,7 @@ function declareStarting(program: Command): void {
     .option("--allow-test-changes", "let the agent change existing tests")
     .option("--agent <id[@version]>", "the agent (default: the config's first)", agentName)
     .option("--conversation <id>", "continue this conversation")
+    .option("--label <name=value>", "a label to find the run by (repeatable)", labels)
     .action(async (request, flags) => (await import("./commands/run.ts")).run(request, flags));
 
   withClientFlags(program.command("dev"))
@@ -87,17 +89,21 @@ function declareStarting(program: Command): void {
 function declareOperating(program: Command): void {
   const operate = () => import("./commands/operate.ts");
 
-  withClientFlags(program.command("runs"))
-    .description("list runs, newest first")
+  withClientFlags(program.command("runs [words...]"))
+    .description("list runs, newest first, or those with these words in their request, ids or labels")
+    .addOption(new Option("--outcome <outcome>").choices(["completed", "partial", "failed", "cancelled"]))
     .addOption(new Option("--status <status>").choices(["queued", "running", "waiting", "finished"]))
     .addOption(new Option("--needs <what>", "only runs that need a person").choices(["answer", "resolution"]))
     .option("--sleeping", "only runs that wait for a time or a signal")
     .option("--agent <id>")
     .option("--user <id>")
     .option("--conversation <id>")
+    .option("--label <name=value>", "only runs with this label (repeatable)", labels)
+    .option("--from <time>", "accepted from this date or ISO 8601 time")
+    .option("--to <time>", "accepted before this time, or by the end of this date")
     .option("--after <run>", "continue after this run")
     .option("--limit <number>", "how many", limit, 20)
-    .action(async (flags) => (await import("./commands/runs.ts")).runs(flags));
+    .action(async (words, flags) => (await import("./commands/runs.ts")).runs(words, flags));
 
   withClientFlags(program.command("show <run>"))
     .description("show what a run did, and its result or what it waits for")

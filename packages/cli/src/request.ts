@@ -15,6 +15,7 @@ export type RequestFlags = {
   allowTestChanges?: boolean;
   agent?: AgentName;
   conversation?: string;
+  label?: Record<string, string>;
 };
 
 export type Attachment = { content: Uint8Array; mediaType: string; name: string };
@@ -29,6 +30,7 @@ export function readRequest(request: string, flags: RequestFlags) {
       agentId: flags.agent?.id,
       agentVersion: flags.agent?.version,
       conversationId: flags.conversation,
+      labels: flags.label,
       contract: contractOf(flags),
     },
     "run",

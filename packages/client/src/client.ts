@@ -69,7 +69,10 @@ export function createClient(options: ClientOptions) {
     submit: (input: RunInput) => post<Submitted>("runs", { ...input, runId: input.runId ?? ulid() }),
 
     /** Newest first. */
-    list: (query?: RunsQuery) => get<RunPage>("runs", query),
+    list({ label = {}, ...query }: RunsQuery = {}) {
+      const labels = Object.entries(label).map(([name, value]) => [`label.${name}`, value]);
+      return get<RunPage>("runs", { ...query, ...Object.fromEntries(labels) });
+    },
 
     cancel: (runId: string, request: CancelRequest = {}) =>
       post<RunView>(path`runs/${runId}/cancel`, request),

@@ -3,6 +3,7 @@ import { AgentDefinition, Pins } from "./agent.ts";
 import { Labels } from "./application.ts";
 import type { Envelope, EventData, ModelDelta, RunEvent } from "./events/index.ts";
 import { Message } from "./input.ts";
+import { momentMs } from "./period.ts";
 import { AgentRef, Id, Label, Version } from "./names.ts";
 import { limit, next } from "./pages.ts";
 import { Approval, Outcome, RunResult, RunStatus, RunView } from "./result.ts";
@@ -28,7 +29,19 @@ const Note = z.string().max(10_000).optional();
 export const Submitted = z.strictObject({ runId: z.string() });
 export type Submitted = z.infer<typeof Submitted>;
 
+const Moment = z
+  .string()
+  .refine(
+    (text) => !Number.isNaN(momentMs(text)),
+    "give a date such as 2030-01-31, ISO 8601 with an offset, or epoch milliseconds",
+  );
+
 export const RunsQuery = z.strictObject({
+  q: z.string().max(200).optional().describe("Words that each start a word of the request, an id or a label."),
+  outcome: Outcome.optional(),
+  label: Labels.optional(),
+  from: Moment.optional().describe("Runs accepted at this time or later. A date is a day in UTC."),
+  to: Moment.optional().describe("Runs accepted before this time, or by the end of this date."),
   status: RunStatus.optional(),
   agentId: Id.optional(),
   userId: Label.optional(),
@@ -39,7 +52,7 @@ export const RunsQuery = z.strictObject({
   after: Id.optional(),
   limit,
 });
-export type RunsQuery = z.infer<typeof RunsQuery>;
+export type RunsQuery = z.infer<typeof RunsQuery> & { [label: `label.${string}`]: string | undefined };
 
 export const RunSummary = z.object({
   runId: z.string(),

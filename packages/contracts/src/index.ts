@@ -19,6 +19,7 @@ export * from "./model.ts";
 export * from "./names.ts";
 export { MAX_PAGE } from "./pages.ts";
 export * from "./pattern.ts";
+export * from "./period.ts";
 export * from "./plan.ts";
 export * from "./proof.ts";
 export * from "./result.ts";

@@ -3,6 +3,7 @@ import type { RunKey, StoredEvent } from "#contracts";
 import type { Log, RunRow } from "#runtime";
 import type { Head } from "#state";
 import type { Database } from "./database.ts";
+import { searchConditions } from "./search.ts";
 
 const MAX_SEQ = 2 ** 31 - 1;
 
@@ -86,6 +87,9 @@ export function postgresReads({
       if (needs) query = query.where(needs === "answer" ? "needsAnswer" : "needsResolution", "=", true);
       if (filter.sleeping !== undefined)
         query = query.where(filter.sleeping ? SLEEPS : sql<boolean>`not ${SLEEPS}`);
+      if (filter.fromMs !== undefined) query = query.where("createdAt", ">=", filter.fromMs);
+      if (filter.toMs !== undefined) query = query.where("createdAt", "<", filter.toMs);
+      for (const condition of searchConditions(filter)) query = query.where(condition);
       const [onward, order] = oldestFirst ? ([">", "asc"] as const) : (["<", "desc"] as const);
       if (after !== undefined) query = query.where("id", onward, idOf({ workspaceId, runId: after }));
       return (await query.orderBy("id", order).limit(limit).execute()).map(rowOf);

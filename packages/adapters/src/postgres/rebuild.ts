@@ -6,6 +6,7 @@ import type { Head } from "#state";
 import { ticketChangeOf } from "../store/tickets.ts";
 import type { Db } from "./database.ts";
 import { headColumns } from "./head-columns.ts";
+import { reindexRun } from "./search.ts";
 
 export type HeadOf = (events: StoredEvent[]) => { head: Head; snapshot?: Snapshot };
 /** A run in `failed` is left as it was. */
@@ -16,7 +17,7 @@ const TRIES = 5;
 
 type Run = RunKey & { id: string };
 
-/** Derives every run's head, tickets and snapshot again. It goes run by run, so services can go on working. */
+/** Derives every run's head, tickets, search terms and snapshot again. It goes run by run, so services can go on working. */
 export async function rebuild(db: Db, read: Log["read"], headOf: HeadOf): Promise<RebuildReport> {
   async function failureOf(run: Run): Promise<string | undefined> {
     for (let tries = 0; tries < TRIES; tries++) {
@@ -32,6 +33,7 @@ export async function rebuild(db: Db, read: Log["read"], headOf: HeadOf): Promis
       const stored = await db.transaction().execute(async (transaction) => {
         if (!(await replaceHead(transaction, run, last, derived))) return false;
         await restoreTickets(transaction, run, events);
+        await reindexRun(transaction, run.id);
         return true;
       });
       if (stored) return undefined;

@@ -1,5 +1,5 @@
 import { SuretyError } from "#base";
-import type { Artifact, Lock, RunKey, RunStatus, StoredEvent } from "#contracts";
+import type { Artifact, Labels, Lock, Outcome, RunKey, RunStatus, StoredEvent } from "#contracts";
 import type { Head, Notice } from "#state";
 import type { Memory } from "./memories.ts";
 
@@ -46,6 +46,14 @@ export type RunFilter = {
   userId?: string;
   conversationId?: string;
   rootRunId?: string;
+  outcome?: Outcome;
+  /** The run has each of these. */
+  labels?: Labels;
+  /** Each word of it starts a word of the run's request, ids or labels, in any case. */
+  text?: string;
+  /** The run was accepted at `fromMs` or later, and before `toMs`. */
+  fromMs?: number;
+  toMs?: number;
   /** Only runs that wait for a person, or only runs with an unknown effect. */
   needs?: "answer" | "resolution";
   /** Whether the run only waits for a time or a signal. */

@@ -49,7 +49,7 @@ function operationOf(route: Route, components: Components) {
     parameters: [
       ...parametersOf(route).map((name) => parameter("path", [name, PARAMETERS[name]])),
       ...Object.entries<z.ZodType>(query instanceof z.ZodObject ? query.shape : {}).map((field) =>
-        parameter("query", field),
+        parameter("query", asWritten(field)),
       ),
     ],
     ...(body && {
@@ -68,6 +68,12 @@ function operationOf(route: Route, components: Components) {
       default: { $ref: "#/components/responses/Problem" },
     },
   };
+}
+
+/** A query spells each field of a record as a parameter of its own. */
+function asWritten([name, schema]: [string, z.ZodType]): [string, z.ZodType] {
+  const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
+  return inner instanceof z.ZodRecord ? [`${name}.NAME`, z.string().describe(inner.description ?? "")] : [name, schema];
 }
 
 function accessOf({ access, tokens = [] }: Route): string {

@@ -1,6 +1,6 @@
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
-import { brief, parseUserData, SuretyError } from "#base";
+import { brief, isRecord, parseUserData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES } from "#contracts";
 import { holderOf, ownTurn } from "../chat/participant.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
@@ -104,9 +104,14 @@ function nothingAt({ req }: Context): SuretyError {
   return new SuretyError("not_found", `There is nothing at ${path}. /v1/openapi.json lists the routes.`);
 }
 
-/** A parameter with no value counts as absent, as a form or a template sends it. */
+/** A parameter with no value counts as absent, as a form or a template sends it. `a.b` is a field of `a`. */
 function queryOf({ query: schema }: Route, query: Record<string, string>): unknown {
-  const given = Object.entries(query).filter(([, value]) => value !== "");
+  const given = new Map<string, string | object>();
+  for (const [written, value] of Object.entries(query).filter(([, value]) => value !== "")) {
+    const [, name = written, field] = /^([^.]+)\.(.*)$/s.exec(written) ?? [];
+    const others = given.get(name);
+    given.set(name, field === undefined ? value : { ...(isRecord(others) && others), [field]: value });
+  }
   return schema && parseUserData(schema, Object.fromEntries(given), "query");
 }
 

@@ -5,6 +5,7 @@ import {
   MAX_INPUT_BYTES,
   MAX_WAIT_SECONDS,
   MessageRequest,
+  periodOf,
   Resolution,
   RunInput,
   RunPage,
@@ -68,15 +69,16 @@ export const runRoutes = [
 
   route({
     name: "listRuns",
-    summary: "List runs, newest first",
+    summary: "List or search runs, newest first",
     method: "get",
     path: "/v1/runs",
     access: ["read"],
     query: RunsQuery,
     replies: { 200: { description: "A page of runs.", json: RunPage } },
     async handle({ http, runtime, caller: { workspaceId }, query }) {
+      const filter = { ...query, ...periodOf(query), text: query.q?.trim() || undefined, labels: query.label };
       const { items, last } = await pageOf(query.limit ?? DEFAULT_PAGE, (limit) =>
-        runtime.store.log.list({ ...query, workspaceId, limit }),
+        runtime.store.log.list({ ...filter, workspaceId, limit }),
       );
       return http.json({ runs: items.map((row) => RunSummary.parse(row)), next: last?.runId });
     },

@@ -89,14 +89,12 @@ export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
     },
 
     async list(filter) {
-      const rows = [...runs.values()]
-        .map(({ row }) => row)
-        .filter((row) => row.workspaceId === filter.workspaceId);
-      if (!filter.oldestFirst) rows.reverse();
-      const start = rows.findIndex((row) => row.runId === filter.after) + 1;
+      const all = [...runs.values()].filter(({ row }) => row.workspaceId === filter.workspaceId);
+      if (!filter.oldestFirst) all.reverse();
+      const start = all.findIndex(({ row }) => row.runId === filter.after) + 1;
       if (filter.after !== undefined && start === 0) return [];
-      const found = rows.filter((row, index) => index >= start && matches(row, filter));
-      return throughJson(found.slice(0, filter.limit));
+      const found = all.filter((run, index) => index >= start && matches(run, filter));
+      return throughJson(found.slice(0, filter.limit).map(({ row }) => row));
     },
   };
 }

@@ -9,6 +9,7 @@ import { format } from "./002-format.ts";
 import { conversationTokens } from "./003-conversation-tokens.ts";
 import { modelQueue } from "./004-model-queue.ts";
 import { triggers } from "./005-triggers.ts";
+import { search } from "./006-search.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -24,6 +25,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: "conversation tokens", usableFrom: 1, statements: conversationTokens },
   { name: "model queue", usableFrom: 1, statements: modelQueue },
   { name: "triggers", usableFrom: 1, statements: triggers },
+  { name: "search", usableFrom: 1, statements: search },
 ];
 
 const TIMEOUT_MS = 3_600_000;

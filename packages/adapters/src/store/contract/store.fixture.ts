@@ -3,6 +3,7 @@ import { describeArtifacts, describeMemories } from "./contents.fixture.ts";
 import { describeLog } from "./log.fixture.ts";
 import { describeModelQueue } from "./model-queue.fixture.ts";
 import type { OpenSubject } from "./runs.fixture.ts";
+import { describeSearch } from "./search.fixture.ts";
 import { describeSweep } from "./sweep.fixture.ts";
 import { describeTenants } from "./tenants.fixture.ts";
 import { describeTickets } from "./tickets.fixture.ts";
@@ -12,6 +13,7 @@ import { describePermits, describeWorkers } from "./workers.fixture.ts";
 /** What every store must do. The simulator's findings hold for Postgres only as far as both pass this. */
 export function describeStore(open: OpenSubject) {
   describeLog(open);
+  describeSearch(open);
   describeTickets(open);
   describeSweep(open);
   describeArtifacts(open);
