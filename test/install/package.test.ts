@@ -21,7 +21,7 @@ beforeAll(() => {
   for (const path of ["package.json", ...manifest.files]) {
     cpSync(path, join(home, "node_modules/surety", path), { recursive: true });
   }
-  for (const name of Object.keys(manifest.dependencies)) {
+  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
     const link = join(home, "node_modules", name);
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(resolve("node_modules", name), link);
@@ -72,6 +72,7 @@ it("compiles the manual's programs strictly, with the package's own types, and n
 
   const tsc = [resolve("node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--module", "nodenext"];
   const { stdout } = await node([...tsc, ...sources.map(([name]) => `${name}.mts`)]).catch((error) => error);
+  expect(stdout).toContain("'tool' does not exist");
   const faulty = new Set(stdout.match(/^\S+(?=\(\d+,\d+\): error)/gm));
   expect([...faulty].sort(), stdout).toEqual(
     Object.keys(misspelt)

@@ -43,7 +43,8 @@ export function defineAgent<
   const Hooks extends readonly Middleware[] = readonly Middleware[],
 >(parts: AgentParts<Output, Tools, Hooks>): Agent<Output, ContextFor<Tools[number] | Hooks[number]>>;
 /** An agent as plain data, whose model and tools are names in the config. */
-export function defineAgent(definition: Definition): AgentDefinition;
+// The compiler explains a mistake in either form by the last signature, so that one admits both.
+export function defineAgent(definition: Definition | AgentParts): AgentDefinition;
 export function defineAgent(written: AgentParts | Definition): Agent | AgentDefinition {
   return holdsCode(written) ? createAgent(written) : defineByNames(written);
 }
