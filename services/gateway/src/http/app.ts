@@ -36,8 +36,8 @@ export function createApp(shared: Shared): Hono<Hosted> {
     app.on(route.method, patternOf(route.path), async (http) => {
       const { token, ...query } = http.req.query();
       const params: Record<string, string> = http.req.param();
-      const holder = await callers.identify(http.req.header("authorization"), token);
-      const caller = holder.operator ? { ...holder, ...http.env } : holder;
+      const identified = await callers.identify(http.req.header("authorization"), token);
+      const caller = identified.operator ? { ...identified, ...http.env } : identified;
       await rateLimit.count(caller);
       authorize(caller, route, params.runId);
       if (!names.every((name) => PARAMETERS[name].safeParse(params[name]).success)) throw nothingAt(http);
