@@ -58,7 +58,8 @@ export async function search(stack, report) {
   for (const [query, count] of SEARCHES) {
     const once = async () => {
       const { runs } = await stack.client.list(query);
-      if (runs.length !== count) throw new Error(`${JSON.stringify(query)} found ${runs.length}, not ${count}.`);
+      if (runs.length !== count)
+        throw new Error(`${JSON.stringify(query)} found ${runs.length}, not ${count}.`);
     };
     report(`ms for ${JSON.stringify(query)}`, await medianOf(5, () => timed(once)));
   }

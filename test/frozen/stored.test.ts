@@ -25,7 +25,9 @@ describe.each(FORMATS)("what was stored in %s", (format) => {
     expect(await finish("finished")).toMatchObject({ outcome: "completed", verdicts: { tests: "passed" } });
     expect((await client.memories.list()).memories).toMatchObject([{ text: "Likes exact sums." }]);
     const { title } = (await client.list({ outcome: "completed", q: "finished" })).runs[0];
-    expect((await client.list({ q: title })).runs).toContainEqual(expect.objectContaining({ runId: "finished" }));
+    expect((await client.list({ q: title })).runs).toContainEqual(
+      expect.objectContaining({ runId: "finished" }),
+    );
     await client.decide((await client.approvals("waiting"))[0].id, { decision: "approve" });
     expect((await finish("waiting")).text).toBe("Refunded.");
     expect(ledger).toHaveLength(1);

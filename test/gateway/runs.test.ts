@@ -101,7 +101,11 @@ describe("submitting", () => {
 describe("reading", () => {
   it("searches runs by words, outcome, labels and time", async () => {
     const { client, append, send } = await gatewayOn();
-    await client.submit({ runId: "r1", request: "Refund A-7", labels: { plan_id: "gold", "app.name": "shop" } });
+    await client.submit({
+      runId: "r1",
+      request: "Refund A-7",
+      labels: { plan_id: "gold", "app.name": "shop" },
+    });
     await client.submit({ runId: "r2", request: "Refund B-9", labels: { plan_id: "gold" } });
     await append("r2", [finished({ outcome: "failed" })]);
     const ids = async (query) => (await client.list(query)).runs.map(({ runId }) => runId);
@@ -114,7 +118,14 @@ describe("reading", () => {
     expect(await ids({ label: { plan_id: "gold" }, "label.app.name": "shop" })).toEqual(["r1"]);
     expect(await ids({ q: "r1", from: time.slice(0, 10), to: time.slice(0, 10) })).toEqual(["r1"]);
     expect(await ids({ from: String(createdAt), to: time })).toEqual([]);
-    for (const query of ["from=yesterday", "to=2030-02-30", "label=gold", "label.=x", "lable.a=x", "outcome=ok"])
+    for (const query of [
+      "from=yesterday",
+      "to=2030-02-30",
+      "label=gold",
+      "label.=x",
+      "lable.a=x",
+      "outcome=ok",
+    ])
       expect((await send(`GET /v1/runs?${query}`)).status, query).toBe(400);
   });
 

@@ -3,9 +3,9 @@ import { AgentDefinition, Pins } from "./agent.ts";
 import { Labels } from "./application.ts";
 import type { Envelope, EventData, ModelDelta, RunEvent } from "./events/index.ts";
 import { Message } from "./input.ts";
-import { momentMs } from "./period.ts";
 import { AgentRef, Id, Label, Version } from "./names.ts";
 import { limit, next } from "./pages.ts";
+import { momentMs } from "./period.ts";
 import { Approval, Outcome, RunResult, RunStatus, RunView } from "./result.ts";
 import { Sleep } from "./waits.ts";
 
@@ -37,7 +37,11 @@ const Moment = z
   );
 
 export const RunsQuery = z.strictObject({
-  q: z.string().max(200).optional().describe("Words that each start a word of the request, an id or a label."),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Words that each start a word of the request, an id or a label."),
   outcome: Outcome.optional(),
   label: Labels.optional(),
   from: Moment.optional().describe("Runs accepted at this time or later. A date is a day in UTC."),

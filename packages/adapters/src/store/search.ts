@@ -7,7 +7,8 @@ import type { Labels } from "#contracts";
 
 export const MAX_SEARCHED_CHARS = 20_000;
 const MAX_WORD_CHARS = 100;
-const SEPARATORS = /[^0-9a-z\u00c0-\u1fff\u2070-\u2fff\u3005-\ud7ff\ue000-\ufeff\uff10-\uff19\uff21-\u{10ffff}]+/u;
+const SEPARATORS =
+  /[^0-9a-z\u00c0-\u1fff\u2070-\u2fff\u3005-\ud7ff\ue000-\ufeff\uff10-\uff19\uff21-\u{10ffff}]+/u;
 /** Thai, Lao, kana, Han and Hangul. Their words run together, so each pair of neighbours counts as one. */
 const UNSPACED = /[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]+/gu;
 

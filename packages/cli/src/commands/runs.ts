@@ -5,7 +5,10 @@ import { note, printJson, printTable } from "../terminal.ts";
 import { nameOf, timeOf } from "../words.ts";
 
 type Flags = ClientFlags &
-  Pick<RunsQuery, "status" | "needs" | "sleeping" | "outcome" | "label" | "from" | "to" | "after" | "limit"> & {
+  Pick<
+    RunsQuery,
+    "status" | "needs" | "sleeping" | "outcome" | "label" | "from" | "to" | "after" | "limit"
+  > & {
     agent?: string;
     user?: string;
     conversation?: string;
@@ -13,9 +16,25 @@ type Flags = ClientFlags &
 
 export async function runs(words: string[], flags: Flags): Promise<void> {
   const { status, needs, after, limit, agent: agentId, user: userId, conversation: conversationId } = flags;
-  const search = { q: words.join(" "), outcome: flags.outcome, label: flags.label, from: flags.from, to: flags.to };
+  const search = {
+    q: words.join(" "),
+    outcome: flags.outcome,
+    label: flags.label,
+    from: flags.from,
+    to: flags.to,
+  };
   const page = await withReadingClient(flags, (client) =>
-    client.list({ ...search, sleeping: flags.sleeping, status, needs, after, limit, agentId, userId, conversationId }),
+    client.list({
+      ...search,
+      sleeping: flags.sleeping,
+      status,
+      needs,
+      after,
+      limit,
+      agentId,
+      userId,
+      conversationId,
+    }),
   );
   if (flags.json) return printJson(page);
   if (page.runs.length === 0) return note("There are no such runs.");

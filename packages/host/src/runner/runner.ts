@@ -104,7 +104,10 @@ export async function startRunner(
       const { runId } = await client.submit({ ...more, ...which, conversationId, request });
       return finishedRun(runId, await client.wait(runId), agent);
     }
-    return { runner: { run: run as Runner["run"], client: clientFor(DEFAULT_WORKSPACE), clientFor, close }, store };
+    return {
+      runner: { run: run as Runner["run"], client: clientFor(DEFAULT_WORKSPACE), clientFor, close },
+      store,
+    };
   } catch (error) {
     await close();
     throw error;

@@ -73,7 +73,9 @@ function operationOf(route: Route, components: Components) {
 /** A query spells each field of a record as a parameter of its own. */
 function asWritten([name, schema]: [string, z.ZodType]): [string, z.ZodType] {
   const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
-  return inner instanceof z.ZodRecord ? [`${name}.NAME`, z.string().describe(inner.description ?? "")] : [name, schema];
+  return inner instanceof z.ZodRecord
+    ? [`${name}.NAME`, z.string().describe(inner.description ?? "")]
+    : [name, schema];
 }
 
 function accessOf({ access, tokens = [] }: Route): string {

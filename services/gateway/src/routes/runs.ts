@@ -76,7 +76,12 @@ export const runRoutes = [
     query: RunsQuery,
     replies: { 200: { description: "A page of runs.", json: RunPage } },
     async handle({ http, runtime, caller: { workspaceId }, query }) {
-      const filter = { ...query, ...periodOf(query), text: query.q?.trim() || undefined, labels: query.label };
+      const filter = {
+        ...query,
+        ...periodOf(query),
+        text: query.q?.trim() || undefined,
+        labels: query.label,
+      };
       const { items, last } = await pageOf(query.limit ?? DEFAULT_PAGE, (limit) =>
         runtime.store.log.list({ ...filter, workspaceId, limit }),
       );

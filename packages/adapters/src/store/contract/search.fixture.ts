@@ -23,7 +23,9 @@ export function describeSearch(open: OpenSubject) {
       await script(store, "german").add([accepted("Ärger mit „MÜLLER“: refund? Cafe\u0301")]);
       await script(store, "chinese").add([accepted("请给订单X77退款。")]);
       await script(store, "awkward").add([accepted(`${AWKWARD} C:\\u0000ps ${"é".repeat(3000)} end`)]);
-      await script(store, "ids", { userId: "bo@shop.example", labels: { plan: "Gold" } }).add([accepted("Hi")]);
+      await script(store, "ids", { userId: "bo@shop.example", labels: { plan: "Gold" } }).add([
+        accepted("Hi"),
+      ]);
       await script(store, "foreign", { workspaceId: "other" }).add([accepted("Refund")]);
 
       const expected = {
