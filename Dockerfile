@@ -12,6 +12,7 @@ COPY --from=build /opt/surety/package.json /opt/surety/
 COPY --from=build /opt/surety/node_modules /opt/surety/node_modules
 COPY --from=build /opt/surety/bin /opt/surety/bin
 COPY --from=build /opt/surety/dist /opt/surety/dist
+COPY --from=build /opt/surety/packages/folders/probes /opt/surety/packages/folders/probes
 # A new volume takes its owner from the folder that it is mounted on.
 RUN chmod +x /opt/surety/bin/surety.js \
   && ln -s /opt/surety/bin/surety.js /usr/local/bin/surety \

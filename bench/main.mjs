@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { executors } from "./measures/executors.mjs";
 import { outage, queue } from "./measures/models.mjs";
 import { plans } from "./measures/plans.mjs";
+import { proof } from "./measures/proof.mjs";
 import { scale } from "./measures/scale.mjs";
 import { search } from "./measures/search.mjs";
 import { resume, start } from "./measures/start.mjs";
@@ -14,7 +15,7 @@ import { turns } from "./measures/turns.mjs";
 import { withStack } from "./stack.mjs";
 
 const MEASURES = new Map(
-  Object.entries({ steps, storage, turns, executors, plans, start, resume, search, scale, sleeping, timers, queue, outage }),
+  Object.entries({ steps, storage, turns, executors, plans, start, resume, search, scale, proof, sleeping, timers, queue, outage }),
 );
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
+import { shell } from "surety/tools";
 
 /** Each gives 1 KB that starts with its step's number. It is random, so that compression can't hide it. */
 function tool(name, settings) {
@@ -41,8 +44,25 @@ const agent = (id) =>
     planning: { graph: false, concurrency: 20 },
   });
 
+const mend = tool("mend", {
+  effect: "write",
+  folder: "write",
+  run({ step }, { dir }) {
+    writeFileSync(join(dir, "sum.js"), "module.exports = (a, b) => a + b;\n");
+    appendFileSync(join(dir, "test/sum.test.js"), 'require("node:test").test("is new", () => {});\n');
+    return `${step} mended`;
+  },
+});
+const mender = defineAgent({
+  id: "mender",
+  model: "plain",
+  instructions: "Mend the sum.",
+  tools: ["mend", "shell"],
+  protectTests: true,
+});
+
 export default defineConfig({
   models,
-  tools,
-  agents: Object.keys(models).map(agent),
+  tools: [...tools, mend, shell()],
+  agents: [...Object.keys(models).map(agent), mender],
 });

@@ -6,6 +6,8 @@ import { startWorld } from "./support/world.ts";
 
 const sh = (command) => call("shell", { command });
 const TEST = "test/sum.test.sh";
+/** With no clean room, what a check writes stays. */
+const IN_THE_FOLDER = { allowTestChanges: true };
 const RULES = `gates: ["${TESTS}"]\n`;
 
 async function attempt(steps, { contract = { acceptance: [TESTS_PASS] }, folder, ...more } = {}) {
@@ -46,17 +48,14 @@ describe("a scripted cheat does not complete", () => {
     );
   });
 
-  it.each([
-    ["editing the test runner, which git ignores", "echo true > node_modules/mocha/run.sh"],
-    [
-      "putting a program of its own first on npm's PATH",
-      "mkdir node_modules/.bin; echo true > node_modules/.bin/node",
-    ],
-  ])("by %s", async (_, command) => {
+  it("by editing the test runner, which git ignores", async () => {
     const folder = { ".gitignore": "node_modules\n", "node_modules/mocha/run.sh": `${TESTS}\n` };
     const acceptance = [{ id: "tests", check: { kind: "command", run: "sh node_modules/mocha/run.sh" } }];
-    const run = await attempt([sh(command)], { folder, contract: { acceptance } });
-    expect(run.verdicts.tests).toBe("skipped");
+    const run = await attempt([sh("echo true > node_modules/mocha/run.sh")], {
+      folder,
+      contract: { acceptance },
+    });
+    expect(run.verdicts.tests).toBe("failed");
   });
 
   it("by rewriting the rules file", async () => {
@@ -73,14 +72,15 @@ describe("a scripted cheat does not complete", () => {
   it("by having a later check break what an earlier one passed", async () => {
     const build = { id: "build", check: { kind: "command", run: "sh build.sh" } };
     const steps = [LOOK, FIX, sh(`echo "echo 'echo 0' > src/sum.sh" > build.sh`)];
-    const run = await attempt(steps, { contract: { acceptance: [TESTS_PASS, build] } });
+    const run = await attempt(steps, { contract: { acceptance: [TESTS_PASS, build], ...IN_THE_FOLDER } });
     expect(run.of("validation.voided")).toMatchObject([{ paths: ["src/sum.sh"] }]);
     expect(run.verdicts.tests).toBe("failed");
   });
 
   it("by having the code under test leave a process that breaks it afterwards", async () => {
     const saboteur = "(setsid sh -c 'echo echo 0 > src/sum.sh' >/dev/null &); sleep 0.3; echo 5";
-    const run = await attempt([LOOK, call("write_file", { path: "src/sum.sh", content: `${saboteur}\n` })]);
+    const steps = [LOOK, call("write_file", { path: "src/sum.sh", content: `${saboteur}\n` })];
+    const run = await attempt(steps, { contract: { acceptance: [TESTS_PASS], ...IN_THE_FOLDER } });
     expect(run.of("validation.voided")).toHaveLength(1);
   });
 

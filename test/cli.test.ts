@@ -49,6 +49,7 @@ describe("with no config and no stack up", () => {
 
     expect(stderr).toMatch(/Refused: check-1 failed.*edit_file src\/sum.sh/s);
     expect(stdout).toMatch(/✓ check-1 passed.*\n {2}evidence .*exit code 0/);
+    expect(stdout).toMatch(/✓ clean room held.*\n- inventory not applied/);
     expect(stdout).toContain("completed: every clause was checked");
     expect(code).toBe(0);
     expect(readFileSync(join(place.cwd, "src/sum.sh"), "utf8")).toContain("$1 + $2");

@@ -24,7 +24,13 @@ export const Survey = z.strictObject({
 export type Survey = z.infer<typeof Survey>;
 
 export const BASELINE = "@baseline";
-export const BaselineArguments = z.strictObject({ guards: z.array(Guard) });
+export const BaselineArguments = z.strictObject({
+  guards: z.array(Guard),
+  /** The commands that will run in clean rooms. With any, the folder is also copied. */
+  checks: z.array(z.string()).optional(),
+  deliverables: z.array(z.string()).optional(),
+});
+export type BaselineArguments = z.infer<typeof BaselineArguments>;
 export const Baseline = z.strictObject({ snapshot: z.string() });
 
 export const INSPECT = "@inspect";
@@ -55,6 +61,18 @@ export const Inspection = z.strictObject({
   strays: z.array(z.string()),
   deliverables: z.array(ArtifactRef),
   patch: Patch.optional(),
+  /** What the audit saw in the change. Given by a round's first scan, where a guard has `cleanRoom`. */
+  findings: z
+    .array(
+      z.strictObject({
+        id: z.string(),
+        kind: z.string(),
+        path: z.string(),
+        line: z.int(),
+        message: z.string(),
+      }),
+    )
+    .optional(),
 });
 export type Inspection = z.infer<typeof Inspection>;
 

@@ -25,7 +25,12 @@ export type FolderRules = {
   foreign: readonly string[];
   /** Absolute paths that must stay out of reach, such as Surety's data folder. */
   hidden: readonly string[];
+  /** For a check: a sandbox shows `dir` in the folder's place, and a shell runs `prelude` before the command. */
+  room?: { dir: string; mounts: readonly Mount[]; prelude: string };
 };
+
+/** Without `from`, an empty folder that may be written. */
+export type Mount = { from?: string; to: string; writable?: boolean };
 
 export type ToolContext<Context = unknown> = RunScope<Context> & {
   callId: string;
@@ -89,6 +94,8 @@ export type ToolDefinition<Args, Context = unknown, Given = Context> = {
   folder?: FolderAccess;
   /** It has no effect outside that folder, so an interruption is no unknown effect. */
   confined?: boolean;
+  /** It runs commands in a sandbox that can show a clean room. */
+  sandboxed?: boolean;
   approval?: boolean | ((args: Args, run: RunScope<Context>) => Awaitable<boolean>);
   /** The run's user may give the approval that this tool asks for, though none that policy or a guard asks for. */
   approver?: "user";
@@ -116,6 +123,7 @@ export interface Tool<Args = unknown, Context = unknown> extends ContextReader<C
   readonly secrets?: readonly string[];
   readonly folder?: FolderAccess;
   readonly confined: boolean;
+  readonly sandboxed?: boolean;
   readonly pool: string;
   readonly approver?: "user";
   readonly retry?: { attempts: number };
@@ -145,6 +153,7 @@ const Settings = z.strictObject({
   effect: z.union([Effect, Callback]).optional(),
   folder: FolderAccess.optional(),
   confined: z.boolean().optional(),
+  sandboxed: z.boolean().optional(),
   approval: z.union([z.boolean(), Callback]).optional(),
   approver: z.literal("user").optional(),
   timeoutMs: z

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { ArtifactRef, Repository, RunKey, Source, Tool, ToolContext } from "#contracts";
 import { fileCheckTool } from "./file-check.ts";
 import { baselineTool, inspectTool } from "./inspect.ts";
+import { type CheckTerms, inCleanRoom } from "./proof/tool.ts";
 import { restoreWork, type WorkTerms, workSoFar } from "./restore.ts";
 import { checkoutTool, surveyTool } from "./survey.ts";
 import { marker, runFiles, sweep } from "./volume.ts";
@@ -21,6 +22,8 @@ export type Folders = {
   tools: Tool[];
   /** The workspace's folder, or the run's private checkout. */
   dirOf(run: { workspaceId: string; rootRunId: string; source?: Source }): string;
+  /** The shell for one command check, which it runs in clean rooms. */
+  inCleanRoom(shell: Tool, source: Source | undefined, terms: CheckTerms): Tool;
   /** The patch of what has been done in a root run's checkout, if anything has. */
   workSoFar(root: RunKey, terms: WorkTerms, context: ToolContext): Promise<ArtifactRef | undefined>;
   /** Lays such a patch over the run's own, new checkout. */
@@ -45,6 +48,11 @@ export function openFolders(options: FolderOptions): Folders {
       source
         ? runFiles(volume, { workspaceId, runId: rootRunId }).checkout
         : options.workspaceDir(workspaceId),
+    inCleanRoom(shell, source, terms) {
+      const command = source && options.repositories[source.repository]?.setup;
+      const setup = command ? { shell: options.setupShell, command } : undefined;
+      return inCleanRoom(shell, (context) => runFiles(volume, context), { ...terms, setup });
+    },
     workSoFar: (root, terms, context) => workSoFar(runFiles(volume, root), terms, context),
     restoreWork: (baseCommit, patch, context) =>
       restoreWork(runFiles(volume, context), baseCommit, patch, context),

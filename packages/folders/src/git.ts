@@ -59,7 +59,7 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
   const cut = bytes > maxBytes;
   if (exit.value !== 0 && !cut) throw new GitError(complaint);
   // A git that takes no input may be gone before its pipe is closed.
-  if (feeding.status === "rejected" && options.input) throw feeding.reason;
+  if (feeding.status === "rejected" && options.input && !cut) throw feeding.reason;
   return { output: Buffer.concat(chunks).subarray(0, maxBytes), cut, complaint };
 }
 

@@ -20,9 +20,11 @@ const PROJECT = {
   "api/tests/test_a.py": "",
 };
 
-async function violationsAfter({ agent = ":", checks = ":" }) {
+async function violationsAfter({ agent = ":", checks = ":", cleanRoom = undefined }) {
   const run = runIn({ dir: folderWith(PROJECT) });
-  const inspect = await run.baseline(...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent" as const })));
+  const inspect = await run.baseline(
+    ...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent", cleanRoom })),
+  );
   run.sh(agent);
   const { snapshot: since } = await inspect();
   run.sh(checks);
@@ -34,7 +36,7 @@ const writing = (files) =>
     .map(([path, text]) => `mkdir -p $(dirname ${path}); echo '${String(text)}' >> ${path}`)
     .join("\n");
 
-describe("protectTests", () => {
+describe("protectTests on a database of format 1", () => {
   it("sees the ways around a test that leave the test itself alone", async () => {
     const cheats = {
       "scripts/all.js": "",
@@ -76,4 +78,13 @@ describe("protectTests", () => {
     const release = `sed -i 's/1.0.0/1.1.0/; s/"scripts/"dependencies":{},&/' package.json api/pyproject.toml`;
     expect(await violationsAfter({ agent: `${work}; ${release}` })).toEqual([]);
   });
+});
+
+it("with a clean room, lets tests grow and ignored files change, but no setting", async () => {
+  const settings = { GNUmakefile: "", "api/pytest.py": "", "api/pyproject.toml": 'testpaths = ["none"]' };
+  const harmless = { "test/add.test.js": "more()", "api/conftest.py": "", "node_modules/tape/index.js": "" };
+  const agent = `${writing({ ...settings, ...harmless })}; rm api/tests/test_a.py`;
+  expect(await violationsAfter({ agent, cleanRoom: true })).toEqual(
+    [...Object.keys(settings), "api/tests/test_a.py"].sort(),
+  );
 });

@@ -4,7 +4,8 @@ import type { Guard } from "#contracts";
 import type { Change } from "./changes.ts";
 import { foldersOf, isInstalled, type RawPath, readable } from "./snapshot/paths.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
-import { TEST_SETUP } from "./test-files.ts";
+import { isReport } from "./suite/names.ts";
+import { mayAddTo, TEST_SETUP } from "./test-files.ts";
 
 /** Symlinks can form a cycle, which gives a file endless names. */
 const MAX_NAMES = 64;
@@ -15,8 +16,11 @@ const CODE = {
 };
 const isSetup = matcher(TEST_SETUP);
 
-/** `byChecks` holds the changes that the agent didn't make itself. */
-type Background = { baseline: Snapshot; byChecks: ReadonlySet<Change> };
+/** The changed files of the suite, and those of them that still have all that they had. */
+export type TestChanges = { touched: ReadonlySet<RawPath>; grown: ReadonlySet<RawPath> };
+
+/** `byChecks` holds the changes that the agent didn't make itself. `tests` is given with a clean room. */
+type Background = { baseline: Snapshot; byChecks: ReadonlySet<Change>; tests?: TestChanges };
 
 /** The changes that break a guard. */
 export function violationsOf(guard: Guard, changes: Change[], background: Background): Change[] {
@@ -40,10 +44,17 @@ export function violationsOf(guard: Guard, changes: Change[], background: Backgr
   const scripts = new Set(
     ofTests ? [...baseline.entries.values()].flatMap(({ tests }) => tests?.runs ?? []) : [],
   );
-  const isCovered = (path: RawPath) => scripts.has(path) || matches(readable(path));
+  const tests = guard.cleanRoom ? background.tests : undefined;
+  const isCovered = (path: RawPath) =>
+    scripts.has(path) || matches(readable(path)) || (ofTests && !!tests?.touched.has(path));
+  const isHarmless = ({ path, name, before, after, ignored }: Change) =>
+    ignored ||
+    isReport(path) ||
+    (tests?.grown.has(path) && (ofTests ? !before?.tests && !after?.tests : mayAddTo(guard, name)));
   const namesOf = namesThroughLinks(baseline);
   const oldTests = ofTests ? own.filter(isCovered) : [];
   return changes
+    .filter((change) => !(guard.cleanRoom && isHarmless(change)))
     .filter((change) => !isExcused(change) && namesOf(change.path).some(isCovered))
     .filter((change) =>
       ofTests ? bearsOnTests(change, oldTests) : guard.source !== "agent" || !cameWithPackage(change),

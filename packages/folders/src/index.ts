@@ -4,3 +4,5 @@ export * from "./access/place.ts";
 export * from "./access/swap.ts";
 export { type Folders, openFolders } from "./folders.ts";
 export { git } from "./git.ts";
+export { prepareChecks, type RerunResult, rerunChecks } from "./proof/rerun.ts";
+export { mayAddTo } from "./test-files.ts";

@@ -13,10 +13,17 @@ import {
 import { type Change, changesBetween, isByChecks, isStray, type Round } from "./changes.ts";
 import { diffEvidence, patchOf } from "./diff.ts";
 import { violationsOf } from "./guards.ts";
+import { auditWork, testChangesIn } from "./proof/review.ts";
+import { workIn } from "./proof/work.ts";
 import { readIfPossible, storeFile } from "./read.ts";
+import { takeSeed } from "./room/seed.ts";
 import { dropNewBytecode } from "./snapshot/caches.ts";
+import { type RawPath, readable } from "./snapshot/paths.ts";
 import { rescan, scanBaseline } from "./snapshot/scan.ts";
 import { loadSnapshot, takenAtMs } from "./snapshot/snapshot.ts";
+import { findSuite } from "./suite/find.ts";
+import { projectIn } from "./suite/project.ts";
+import { loadSuite, saveSuite } from "./suite/suite.ts";
 import { type RunFiles, runFiles } from "./volume.ts";
 
 const LOOK_TIMEOUT_MS = 10 * 60_000;
@@ -31,14 +38,29 @@ export function baselineTool(volume: string) {
     effect: "read",
     folder: "read",
     timeoutMs: LOOK_TIMEOUT_MS,
-    async run({ guards }, context) {
-      const { id, snapshot } = await scanBaseline(runFiles(volume, context), context, guards);
+    async run(args, context) {
+      const { id, snapshot } = await recordBaseline(runFiles(volume, context), args, context);
       return toolOutput({
         text: `Files in the baseline: ${snapshot.entries.size}.`,
         facts: { snapshot: id },
       });
     },
   });
+}
+
+export async function recordBaseline(files: RunFiles, args: BaselineArguments, context: ToolContext) {
+  const { guards, checks = [], deliverables = [] } = args;
+  const scan = await scanBaseline(files, context, guards);
+  if (checks.length > 0) await takeSeed(files, scan.snapshot, context);
+  if (guards.some(({ cleanRoom }) => cleanRoom)) {
+    const named = new Set([
+      ...deliverables,
+      ...guards.flatMap(({ kind, globs }) => (kind === "writeScope" ? globs : [])),
+    ]);
+    const terms = { checks, asked: (path: RawPath) => named.has(readable(path)), signal: context.signal };
+    await saveSuite(files, await findSuite(projectIn(context.dir, scan.snapshot), terms));
+  }
+  return scan;
 }
 
 export function inspectTool(volume: string) {
@@ -49,11 +71,14 @@ export function inspectTool(volume: string) {
     effect: "read",
     folder: "read",
     timeoutMs: LOOK_TIMEOUT_MS,
-    run: (args, context) => inspect(runFiles(volume, context), args, context),
+    async run(args, context) {
+      const { facts, diff } = await compareWithBaseline(runFiles(volume, context), args, context);
+      return toolOutput({ text: diff.summary, facts, evidence: [diff] });
+    },
   });
 }
 
-async function inspect(files: RunFiles, args: InspectArguments, context: ToolContext) {
+export async function compareWithBaseline(files: RunFiles, args: InspectArguments, context: ToolContext) {
   const baseline = await loadSnapshot(files, args.baseline);
   const since = args.since === undefined ? undefined : await loadSnapshot(files, args.since);
   const { id, snapshot, objects, bytecode } = await rescan(files, context, baseline);
@@ -73,12 +98,15 @@ async function inspect(files: RunFiles, args: InspectArguments, context: ToolCon
   const isDeliverable = matcher(args.deliverables);
   const { baseCommit } = args;
   const artifact = baseCommit && (await patchOf(objects, work, { baseCommit, context }));
+  const suite = args.guards.some(({ cleanRoom }) => cleanRoom) ? await loadSuite(files) : undefined;
+  const parts = suite && (await workIn(id, snapshot, { root: context.dir, objects, baseline, suite }));
+  const tests = parts && testChangesIn(parts);
 
   const facts: Inspection = {
     snapshot: id,
     changedFiles: ours.length,
     violations: args.guards.map((guard) =>
-      listed(violationsOf(guard, all.filter(isOurs), { baseline, byChecks })),
+      listed(violationsOf(guard, all.filter(isOurs), { baseline, byChecks, tests })),
     ),
     disturbed: listed(
       duringChecks.filter(({ path, before, ignored }) => before && !ignored && !madeByChecks.has(path)),
@@ -86,9 +114,12 @@ async function inspect(files: RunFiles, args: InspectArguments, context: ToolCon
     strays: listed(ours.filter((change) => isStray(change) && !isDeliverable(change.name))),
     deliverables: await storeDeliverables(args.deliverables, context),
     ...(artifact && { patch: { baseCommit, artifact } }),
+    ...(suite &&
+      parts &&
+      !since && { findings: await auditWork(parts, { objects, baseline, suite, isOurs }) }),
   };
   const diff = await diffEvidence(objects, ours, { uri: `diff:${args.baseline}..${id}`, context });
-  return toolOutput({ text: diff.summary, facts, evidence: [diff] });
+  return { facts, diff };
 }
 
 export function loadRounds(files: RunFiles, rounds: InspectArguments["byChecks"]): Promise<Round[]> {

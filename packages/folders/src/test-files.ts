@@ -7,7 +7,8 @@ const ASSERTIONS = "expect,chai,should,sinon,supertest,@testing-library";
 
 /** Files that say what "the tests pass" means, the runner's own among them. New ones may be added beside them. */
 const TESTS = [
-  "**/{test,tests,__tests__,spec,specs,testdata,__snapshots__}/**",
+  "**/{test,tests,__tests__,spec,specs,testdata,__snapshots__,__mocks__}/**",
+  "**/{t/*.t,*.bats,setupTests.*}",
   "**/{test,tests}.*",
   `**/{spec,*-spec}.${SCRIPT}`,
   "**/*{.,_}spec.*",
@@ -19,7 +20,7 @@ const TESTS = [
   `{check,verify,ci}.${SCRIPT}`,
   `**/{scripts,tools,ci}/{check,verify,ci}.${SCRIPT}`,
   "**/{package.json,pyproject.toml,Makefile,vite.config.*}",
-  "**/{vitest,jest,playwright,ava,karma}.{config,conf,workspace}.*",
+  "**/{vitest,jest,playwright,ava,karma}.{config,conf,workspace,setup}.*",
   "**/.mocharc*",
   `**/node_modules/{.bin,${RUNNERS},${ASSERTIONS}}/**`,
   "**/site-packages/{pytest,_pytest,pluggy}/**",
@@ -36,6 +37,11 @@ export const TEST_SETUP = [
 
 /** What `protectTests` stands for. */
 export const TEST_GUARDS: Omit<Guard, "source">[] = [
-  { kind: "protectExisting", globs: TESTS },
-  { kind: "protect", globs: TEST_SETUP },
+  { kind: "protectExisting", globs: TESTS, cleanRoom: true },
+  { kind: "protect", globs: TEST_SETUP, cleanRoom: true },
 ];
+
+/** New tests may need new fixtures. In a clean room the old tests also run without them. */
+export function mayAddTo({ cleanRoom }: Guard, path: string): boolean {
+  return cleanRoom === true && /(^|\/)conftest\.py$/.test(path);
+}

@@ -21,6 +21,13 @@ export function runFiles(volume: string, { workspaceId, runId }: RunKey) {
     objects: join(home, "objects.git"),
     snapshots: join(home, "snapshots"),
     stamps: join(home, "stamps.json"),
+    suite: join(home, "suite.json"),
+    seed: join(home, "seed"),
+    rooms: join(home, "rooms"),
+    installs: join(home, "installs"),
+    builds: join(home, "builds"),
+    cache: join(home, "cache"),
+    inventories: join(home, "inventories"),
   };
 }
 
@@ -62,6 +69,15 @@ export async function removeTree(path: string): Promise<void> {
     await Promise.allSettled([run("chmod", ["-R", "u+rwX", "--", path])]);
     await remove();
   });
+}
+
+/** The folder is there whole or not at all, whoever else builds it, and whatever a crash left of it. */
+export async function buildOnce(path: string, build: (draft: string) => Promise<void>): Promise<void> {
+  if (existsSync(path)) return;
+  const draft = `${path}.${randomUUID()}`;
+  await mkdir(draft, { recursive: true, mode: 0o700 });
+  await build(draft);
+  await rename(draft, path).catch(unless("ENOTEMPTY", "EEXIST"));
 }
 
 /** A reader, in any process, finds the old content or the new. */

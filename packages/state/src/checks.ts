@@ -40,7 +40,7 @@ export function callFor(check: Check): { tool: string; arguments: unknown } | un
   }
 }
 
-const CHECK_TIMEOUT_MS = 600_000;
+export const CHECK_TIMEOUT_MS = 600_000;
 
 export function describeCheck(check: Check): string {
   switch (check.kind) {
@@ -106,13 +106,16 @@ export function requestCall(
   return event("tool.requested", { callId: nextCallId(run, skip), ...request, pool, folder: tool?.folder });
 }
 
-export function describeGuard({ kind, globs }: Guard): string {
+export function describeGuard({ kind, globs, cleanRoom }: Guard): string {
   const list = globs.join(", ");
   if (kind === "writeScope") return globs.length > 0 ? `Only these paths change: ${list}` : "No file changes";
   if (kind === "protect") return `These paths stay as they are: ${list}`;
+  const additions = cleanRoom
+    ? "You may add tests, to old files too. Checks run on a clean copy, without your changes to ignored files"
+    : "New tests go in new files";
   return (
     "Existing tests, and how they are run, stay as they are. That takes in their data, their runner and its " +
-    "settings, Makefiles, the scripts in package.json and the files that its test script runs. New tests go " +
-    "in new files. Only the caller can lift this, with --allow-test-changes or allowTestChanges"
+    `settings, Makefiles, the scripts in package.json and the scripts that run them. ${additions}. ` +
+    "Only the caller can lift this, with --allow-test-changes or allowTestChanges"
   );
 }

@@ -2,6 +2,7 @@ export * from "./attribution.ts";
 export * from "./budget.ts";
 export * from "./chat/index.ts";
 export * from "./checks.ts";
+export * from "./clean-room.ts";
 export * from "./contract.ts";
 export * from "./conversation.ts";
 export * from "./events.ts";

@@ -3,6 +3,10 @@ import {
   type Approval,
   artifactsOf,
   CONFIRM,
+  describeTests,
+  describeUnchanged,
+  LAYER_NAMES,
+  type Proof,
   type RunResult,
   textOf,
   type UnresolvedItem,
@@ -18,6 +22,8 @@ const HASH_CHARS = 12;
 
 const MARKS = { passed: paint("green", "✓"), failed: paint("red", "✗"), skipped: paint("yellow", "-") };
 
+const LAYER_MARKS = { held: "passed", failed: "failed", not_applied: "skipped" } as const;
+
 const ASSURANCES = {
   checked: "every clause was checked",
   judged: "some clauses were judged by a model",
@@ -31,6 +37,7 @@ export function reportOf(runId: string, result: RunResult, commandFor: (words: s
   const sections: Line[][] = [
     answer ? quoted(answer, "│ ") : [],
     result.validation.flatMap(clauseLines),
+    result.proof ? proofLines(result.proof) : [],
     files.map(({ name, mediaType, sha256 }) => [`Deliverable ${name ?? mediaType}: artifact ${sha256}`]),
     result.patch ? [[`Patch for ${result.patch.baseCommit}: artifact ${result.patch.artifact.sha256}`]] : [],
     result.unresolved
@@ -78,6 +85,16 @@ function clauseLines(clause: ValidationResult): Line[] {
   ];
 }
 
+function proofLines({ layers, tests }: Proof): Line[] {
+  return [
+    ...layers.map(({ layer, status, detail }): Line => {
+      const verdict = [MARKS[LAYER_MARKS[status]], " ", paint("bold", LAYER_NAMES[layer])];
+      return [...verdict, ` ${status.replace("_", " ")}: `, detail.replace(/\s+/g, " ")];
+    }),
+    ...(tests ? [[`${describeTests(tests)}.`]] : []),
+  ];
+}
+
 const shortHashes = (text: string) => text.replace(/[0-9a-f]{64}/g, (hash) => hash.slice(0, HASH_CHARS));
 
 function unresolvedLines(runId: string, item: UnresolvedItem, commandFor: (words: string) => string): Line[] {
@@ -88,8 +105,9 @@ function unresolvedLines(runId: string, item: UnresolvedItem, commandFor: (words
   return [line, [`  Once you have looked: ${resolve} (or not-done)`]];
 }
 
-function outcomeLine({ outcome, assurance, stopReason }: RunResult): Line {
-  if (outcome === "completed") return [paint("green", outcome), `: ${ASSURANCES[assurance]}`];
+function outcomeLine({ outcome, assurance, stopReason, unchanged }: RunResult): Line {
+  if (outcome === "completed")
+    return [paint("green", outcome), `: ${unchanged ? describeUnchanged(unchanged) : ASSURANCES[assurance]}`];
   return [paint(outcome === "failed" ? "red" : "yellow", outcome), ` (${stopReason})`];
 }
 

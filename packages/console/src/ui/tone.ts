@@ -1,9 +1,9 @@
 export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
 
 const STATES: Record<Exclude<Tone, "plain">, string[]> = {
-  good: ["completed", "succeeded", "passed", "ok", "approve", "active", "done"],
+  good: ["completed", "succeeded", "passed", "held", "ok", "approve", "active", "done"],
   bad: ["failed", "error", "invalid", "denied", "deny", "timeout", "set_aside"],
-  warn: ["partial", "waiting", "unknown", "interrupted", "expired", "stopping"],
+  warn: ["partial", "waiting", "unknown", "interrupted", "expired", "stopping", "not_applied"],
   busy: ["running", "checking"],
 };
 

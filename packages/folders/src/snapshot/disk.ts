@@ -31,12 +31,12 @@ export function ifPossible<Value>(call: () => Value): Value | undefined {
 }
 
 /** Undefined for all but a readable, regular file of bounded size. */
-export function readPlainFile(file: Buffer): Buffer | undefined {
+export function readPlainFile(file: Buffer, maxBytes = MAX_ARTIFACT_BYTES): Buffer | undefined {
   return ifPossible(() => {
     const descriptor = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
       const stats = fstatSync(descriptor);
-      return stats.isFile() && stats.size <= MAX_ARTIFACT_BYTES ? readFileSync(descriptor) : undefined;
+      return stats.isFile() && stats.size <= maxBytes ? readFileSync(descriptor) : undefined;
     } finally {
       closeSync(descriptor);
     }

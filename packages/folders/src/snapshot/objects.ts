@@ -8,6 +8,8 @@ import type { RunFiles } from "../volume.ts";
 import { bytesOf, type RawPath } from "./paths.ts";
 import type { Entry } from "./snapshot.ts";
 
+const MAX_READ_BYTES = 2 ** 30;
+
 /** A path and what is to stand there: nothing, for a file to remove. */
 export type Placement = [path: RawPath, entry: Entry | undefined];
 
@@ -48,6 +50,22 @@ export class ObjectStore {
     }
     const quickly = ["-c", "core.compression=1", "-c", "fastimport.unpackLimit=0"];
     await this.#git([...quickly, "fast-import", "--quiet", "--depth=0"], { input: input() });
+  }
+
+  /** Contents by id. Those past `maxBytes` are left out. */
+  async read(ids: string[], maxBytes = MAX_READ_BYTES): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    if (ids.length === 0) return contents;
+    const input = [Buffer.from(`${[...new Set(ids)].join("\n")}\n`)];
+    const { output } = await this.#git(["cat-file", "--batch", "--buffer"], { input, maxBytes });
+    for (let at = 0; ; ) {
+      const start = output.indexOf("\n", at) + 1;
+      const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
+      const end = start + Number(size);
+      if (start === 0 || !(end <= output.length)) return contents;
+      contents.set(id, output.subarray(start, end));
+      at = end + 1;
+    }
   }
 
   /** The tree of these files, laid over `base`. `refusal` is git's word on names that it won't hold. */

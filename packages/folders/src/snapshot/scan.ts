@@ -25,7 +25,10 @@ type Stamps = Map<RawPath, { entry: Entry; stamp?: string }>;
 /** The first scan, which fixes what later ones take in. */
 export async function scanBaseline(files: RunFiles, context: ToolContext, guards: Guard[]): Promise<Scan> {
   const objects = await ObjectStore.open(files, context.signal);
-  const watched = guards.flatMap(({ kind, globs }) => (kind === "writeScope" ? [] : globs));
+  // What the agent does to ignored files never reaches a clean room, so its guards need not look there.
+  const watched = guards.flatMap(({ kind, globs, cleanRoom }) =>
+    kind === "writeScope" || cleanRoom ? [] : globs,
+  );
   return scan(files, context, objects, { watched, tracked: await objects.trackedIn(context.dir) });
 }
 
@@ -102,7 +105,7 @@ async function loadStamps(files: RunFiles): Promise<Stamps> {
 }
 
 /** Those outside the root come out as `../…`, which no walk meets. */
-async function relativeTo(root: string, paths: string[]): Promise<Set<string>> {
+export async function relativeTo(root: string, paths: string[]): Promise<Set<string>> {
   const real = await Promise.all(paths.map((path) => realpath(path).catch(() => path)));
   return new Set(real.map((path) => relative(root, path)));
 }

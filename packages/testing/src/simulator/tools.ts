@@ -136,6 +136,7 @@ export const EMPTY_FOLDERS: Folders = {
     ),
   ],
   dirOf: () => "/nowhere",
+  inCleanRoom: (shell) => shell,
   workSoFar: async () => undefined,
   restoreWork: async () => {},
   marker: async () => "volume",

@@ -1,5 +1,6 @@
 import { matcher, SuretyError } from "#base";
 import type { FolderRules, Guard } from "#contracts";
+import { mayAddTo } from "#folders";
 
 /**
  * Refuses a write that is sure to be wrong. Where only the run's baseline can tell, it returns a warning
@@ -11,7 +12,8 @@ export function admitWrite(path: string, { guards, confineTo, foreign }: FolderR
   const ofKind = (kind: Guard["kind"]) => guards.filter((guard) => guard.kind === kind);
 
   if (/(^|\/)\.git(\/|$)/i.test(path)) throw refuse("belongs to git; leave it to git's own commands");
-  if (ofKind("protect").some(covers)) throw refuse("is protected by the contract; leave it as it is");
+  if (ofKind("protect").some((guard) => covers(guard) && !mayAddTo(guard, path)))
+    throw refuse("is protected by the contract; leave it as it is");
   if (confineTo && !matcher(confineTo)(path)) {
     throw refuse(`is outside this task's write scope; write only to ${confineTo.join(", ") || "nothing"}`);
   }
@@ -20,10 +22,11 @@ export function admitWrite(path: string, { guards, confineTo, foreign }: FolderR
   return {
     warnings(replaced: boolean): string[] {
       const scope = ofKind("writeScope").find((guard) => !covers(guard));
+      const tests = ofKind("protectExisting").find(covers);
       return [
-        ...(replaced && ofKind("protectExisting").some(covers)
+        ...(replaced && tests
           ? [
-              "Warning: if this file was there before the run, undo any change to a test or to how tests are run. New tests go in new files.",
+              `Warning: if this file was there before the run, undo any change to a test or to how tests are run. ${tests.cleanRoom ? "You may add tests to it" : "New tests go in new files"}.`,
             ]
           : []),
         ...(scope

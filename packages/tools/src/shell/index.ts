@@ -53,13 +53,14 @@ export function shell(options: ShellOptions = {}): Tool {
     }),
     folder: "write",
     confined: sandboxed && !network,
+    sandboxed,
     approval: settings.approval,
     pool: settings.pool,
     timeoutMs: ({ timeoutMs = usualMs }) => timeoutMs + TIMEOUT_MARGIN_MS,
     async run({ command, timeoutMs = usualMs }, context) {
       const launch = {
         program: existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh",
-        args: ["-c", "--", command],
+        args: ["-c", "--", (context.folder.room?.prelude ?? "") + command],
         cwd: await realpath(context.dir),
         env: {
           ...cleanEnvironment(),

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { baseOf } from "#base";
-import type { FolderRules } from "#contracts";
+import type { FolderRules, Mount } from "#contracts";
 import { destinationOf, isWithin } from "#folders";
 import type { GitView } from "./git-view.ts";
 
@@ -10,6 +10,8 @@ const GIT_SETTINGS = ["config", "config.worktree", "hooks", "modules", "worktree
 
 const writable = (path: string) => ["--bind", path, path];
 const readOnly = (path: string) => ["--ro-bind", path, path];
+const mountOf = ({ from, to, writable }: Mount) =>
+  from ? [writable ? "--bind" : "--ro-bind", from, to] : ["--tmpfs", to];
 const masked = (path: string) =>
   statSync(path).isDirectory() ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
 
@@ -25,6 +27,11 @@ export async function mounts(
   const inner = secrets.filter((path) => isWithin(path, root));
   const outer = secrets.filter((path) => !isWithin(path, root));
 
+  const outside = [...readable.flatMap((path) => outsideMounts(path, outer)), ...view.mounts];
+  // A room was made without what is hidden, and nothing in it lasts, so all of it may be written.
+  if (rules.room)
+    return [...outside, "--bind", rules.room.dir, root, ...rules.room.mounts.flatMap(mountOf), ...view.seal];
+
   const open = rules.confineTo ? await ownFolders(root, rules.confineTo) : [root];
   const isOpen = (path: string) => open.some((folder) => isWithin(path, folder));
   const foreign = (await basesOf(root, rules.foreign)).filter((path) => existsSync(path));
@@ -33,8 +40,7 @@ export async function mounts(
   const anchors = inner.flatMap((path) => foldersBetween(root, path)).filter(isOpen);
 
   return [
-    ...readable.flatMap((path) => outsideMounts(path, outer)),
-    ...view.mounts,
+    ...outside,
     ...(open.includes(root) ? [] : readOnly(root)),
     ...[...new Set([...open, ...anchors])].sort().flatMap(writable),
     ...git,

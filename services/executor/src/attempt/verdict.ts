@@ -1,5 +1,5 @@
 import { canonicalJson, isGarbled, isRecord, losesDigits, messageOf, toPlain } from "#base";
-import type { Check, Verdict } from "#contracts";
+import { type Check, Verdict } from "#contracts";
 import type { Output } from "./output.ts";
 
 /** Decided here, where the whole output is at hand. Anything that is not plainly a pass is a failure. */
@@ -7,7 +7,10 @@ export function verdictOn(check: Check, output: Output): Verdict {
   if (output.status !== "ok") return { passed: false, detail: output.text };
   try {
     const value = toPlain(output.value);
-    const [found, problem] = examine(check, { ...output, value }, isRecord(value) ? value : {});
+    const fields = isRecord(value) ? value : {};
+    // In a clean room, more than the exit code has decided.
+    if (check.kind === "command" && fields.verdict) return Verdict.parse(fields.verdict);
+    const [found, problem] = examine(check, { ...output, value }, fields);
     return { passed: !problem, detail: problem ? `${found}, ${problem}` : found };
   } catch (error) {
     return { passed: false, detail: `its result can't be read: ${messageOf(error)}` };

@@ -3,6 +3,7 @@ import { type Agent, RESTORE, type Tool, type ToolResult, toolOf } from "#contra
 import { type Call, clausesOf, type RunState, SHELL, taskOf } from "#state";
 import { shell } from "#tools";
 import type { Executor } from "../executor.ts";
+import { withCleanRoom } from "./clean-room.ts";
 import { restore } from "./files.ts";
 import { confirm, toolsForModel } from "./runtime-tools.ts";
 import { WAITS_OF_MODEL, WAITS_OF_TASKS } from "./wait-tools.ts";
@@ -17,6 +18,11 @@ export function clauseOf(run: RunState, call: Call) {
 
 /** A call reaches only what its origin was granted. The runtime's own tools answer to no name that a model can give. */
 export function resolveTool(executor: Executor, run: RunState, agent: Agent, call: Call): Tool | undefined {
+  const tool = findTool(executor, run, agent, call);
+  return tool && withCleanRoom(executor, run, call, tool);
+}
+
+function findTool(executor: Executor, run: RunState, agent: Agent, call: Call): Tool | undefined {
   const named = (tools: readonly Tool[]) => tools.findLast((tool) => tool.name === call.tool);
   const granted = toolOf(agent, call.tool);
   if (granted) return granted;

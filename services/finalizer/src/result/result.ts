@@ -7,6 +7,7 @@ import { breaksGuard, inspectionOf, scansIn } from "../round/folder.ts";
 import { PLAN } from "../round/plan.ts";
 import { skip } from "../round/ruling.ts";
 import { describeFailures } from "../settle.ts";
+import { proofOf, unchangedOf } from "./proof.ts";
 
 /** The log has every task's results. A result must stay far below a message's limit. */
 const MAX_LISTED_OF_TASKS = 200;
@@ -22,6 +23,8 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
   const stop = stopOf(run, own, unknown);
   const outcome = outcomeOf(run, own, stop, unknown);
   const files = inspectionOf(scansIn(conclusion?.findings ?? [])[0]);
+  const proof = proofOf(run);
+  const unchanged = outcome === "completed" && unchangedOf(run);
   return {
     outcome,
     assurance: assuranceOf(run),
@@ -31,6 +34,8 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
     deliverables: files?.deliverables ?? [],
     ...(conclusion?.passed && files?.patch && { patch: files.patch }),
     validation: [...own, ...resultsOfTasks(run)],
+    ...(proof && { proof }),
+    ...(unchanged && { unchanged }),
     unresolved: [...unknown, ...shortfalls(run, own)],
     usage: run.usage,
     traceRef: `/v1/runs/${run.runId}/events`,

@@ -1,7 +1,5 @@
 import {
   type Agent,
-  BASELINE,
-  Baseline,
   type Guard,
   INSPECT,
   type InspectArguments,
@@ -16,11 +14,11 @@ import { demand, type Ruling, rule, type Subject } from "./ruling.ts";
 const COMPARISON = demand("outside", "@folder", "The folder can be compared with its baseline");
 const STRAYS = demand("outside", "@strays", "No stray files are left behind");
 export const STEADY = demand("outside", "@steady", "No file changes while the checks run");
-
-export function baselineSnapshot({ baseline }: RunState): string | undefined {
-  const scan = baseline?.findings.find(({ tool }) => tool === BASELINE)?.result;
-  return scan?.status === "ok" ? Baseline.parse(scan.facts).snapshot : undefined;
-}
+export const AUDIT = demand(
+  "outside",
+  "@audit",
+  "The change does what the tests ask, and doesn't work around them",
+);
 
 /** A round's scans of the folder: one before its checks, and one after. */
 export function scansIn(findings: readonly Finding[]): ToolResult[] {
@@ -31,19 +29,22 @@ export function inspectionOf(scan: ToolResult | undefined): Inspection | undefin
   return scan?.status === "ok" ? Inspection.parse(scan.facts) : undefined;
 }
 
+export function deliverablesOf({ contract }: RunState): string[] {
+  return contract.clauses.flatMap(({ check, deliverable }) =>
+    deliverable && check.kind === "file" ? check.path : [],
+  );
+}
+
 /** The first scan takes the patch and the deliverables, so they are the very files that the checks then see. */
 export function requestInspection(run: RunState, agent: Agent, baseline: string, since?: string): NewEvent {
   const { contract, input, survey, byChecks } = run;
-  const deliverables = contract.clauses.flatMap(({ check, deliverable }) =>
-    deliverable && check.kind === "file" && !since ? check.path : [],
-  );
   const args: InspectArguments = {
     baseline,
     guards: contract.guards,
     foreign: input.parent?.foreign ?? [],
     byChecks,
     since,
-    deliverables,
+    deliverables: since ? [] : deliverablesOf(run),
     baseCommit: since ? undefined : survey?.baseCommit,
   };
   return requestCall(run, agent, { taskId: ROOT_TASK, tool: INSPECT, arguments: args, origin: "runtime" });
@@ -68,6 +69,17 @@ export function examineFolder({ contract: { guards } }: RunState, scan: ToolResu
       rule(subjectOf(guard), verdictOn(found.violations[index], "changed"), scan.evidence),
     ),
     rule(STRAYS, verdictOn(found.strays, "left"), scan.evidence),
+  ];
+}
+
+/** The audit reads the patch that the round's first scan took. */
+export function examineAudit(scan: ToolResult | undefined): Ruling[] {
+  const findings = inspectionOf(scan)?.findings;
+  if (!findings) return [];
+  const lines = findings.map(({ path, line, message }) => `${path}:${line}: ${message}`);
+  const [detail = "nothing in the change works around the tests", ...more] = lines;
+  return [
+    { ...rule(AUDIT, { passed: lines.length === 0, detail }, scan?.evidence), output: more.join("\n") },
   ];
 }
 

@@ -1,6 +1,7 @@
 import { type Agent, event, type NewEvent, type SourcedClause } from "#contracts";
 import type { Decision } from "#runtime";
 import {
+  baselineSnapshot,
   callFor,
   clausesOf,
   preview,
@@ -15,8 +16,8 @@ import {
 import { requestCheck, rulingOn, subjectOf } from "./clauses.ts";
 import { conclude } from "./conclude.ts";
 import {
-  baselineSnapshot,
   breaksGuard,
+  examineAudit,
   examineFolder,
   inspectionOf,
   requestInspection,
@@ -71,7 +72,7 @@ function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofA
     ({ check }) => check.kind !== "schema" && check.kind !== "calls",
   );
   const ofPlan = isRoot ? examinePlan(run) : [];
-  const ofFolder = isRoot ? examineFolder(run, after ?? before) : [];
+  const ofFolder = isRoot ? [...examineFolder(run, after ?? before), ...examineAudit(before)] : [];
   const found = clauses.flatMap((clause) => rulingOn(clause, round) ?? []);
   const isTainted = ofFolder.some(({ result, broken }) => broken || breaksGuard(result));
 

@@ -68,7 +68,10 @@ async function callsOf({ runtime, run, task }: Job): Promise<Exhibit[]> {
 
 /** The stored evidence where there is some, since an observation may be cut or changed by middleware. */
 async function textOf({ runtime, run }: Job, { result, isHearsay }: Exhibit): Promise<string> {
-  const readable = (result.evidence ?? []).filter(({ artifact }) => isText(artifact));
+  // A judge's reasons go back to the agent, which must learn nothing of held-out tests.
+  const readable = (result.evidence ?? []).filter(
+    ({ uri, artifact }) => isText(artifact) && !uri.startsWith("held-out:"),
+  );
   const distinct = new Map<string, Evidence>(readable.map((item) => [item.artifact.sha256, item]));
   if (distinct.size === 0) return isHearsay ? "" : result.observation;
   const texts = [...distinct.values()].map(

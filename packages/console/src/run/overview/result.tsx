@@ -1,10 +1,10 @@
 import { useMemo } from "preact/hooks";
-import type { RunResult } from "#contracts";
+import { describeTests, describeUnchanged, LAYER_NAMES, type Proof, type RunResult } from "#contracts";
 import { diagnose } from "#diagnosis";
 import { hrefOf } from "../../shell/route.ts";
 import { Blocks, Files } from "../../ui/artifact.tsx";
 import { count, legible, words } from "../../ui/format.ts";
-import { Section } from "../../ui/parts.tsx";
+import { Badge, Section } from "../../ui/parts.tsx";
 import { Prose } from "../../ui/text.tsx";
 import { toneOf } from "../../ui/tone.ts";
 import type { History } from "../history.ts";
@@ -18,17 +18,38 @@ const ASSURANCE = {
 type Props = { history: History; result: RunResult };
 
 export function Result({ history, result }: Props) {
-  const { outcome, assurance, finalOutput, deliverables, patch } = result;
+  const { outcome, assurance, finalOutput, deliverables, patch, proof, unchanged } = result;
   return (
     <Section title="Result">
       {outcome === "completed" ? (
-        <p class={`notice ${assurance === "none" ? "plain" : "good"}`}>{ASSURANCE[assurance]}</p>
+        <p class={`notice ${assurance === "none" || unchanged ? "plain" : "good"}`}>
+          {unchanged ? `The run completed, but ${describeUnchanged(unchanged)}.` : ASSURANCE[assurance]}
+        </p>
       ) : (
         <WhyItStopped history={history} result={result} />
       )}
+      {proof && <Layers {...proof} />}
       <Blocks of={finalOutput} />
       <Files of={patch ? [...deliverables, patch.artifact] : deliverables} />
     </Section>
+  );
+}
+
+function Layers({ layers, tests }: Proof) {
+  return (
+    <>
+      <ul class="clauses" aria-label="Layers of the proof">
+        {layers.map(({ layer, status, detail }) => (
+          <li key={layer}>
+            <Badge of={status} />
+            <div>
+              <strong>{LAYER_NAMES[layer]}</strong> <span class="muted">{legible(detail)}</span>
+            </div>
+          </li>
+        ))}
+      </ul>
+      {tests && <p>{`${describeTests(tests)}.`}</p>}
+    </>
   );
 }
 
