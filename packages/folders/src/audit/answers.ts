@@ -1,11 +1,16 @@
 import { brief } from "#base";
-import { callOf, gapTo, inputsOf, type Place } from "./cases.ts";
+import { callOf, type Find, gapTo, inputsOf, type Place } from "./cases.ts";
+import { columnIn } from "./columns.ts";
 import type { Sighting } from "./finding.ts";
 import { type Lookup, lookupsIn } from "./lookups.ts";
 import { definitionsIn, parse, type Source, stemOf } from "./source.ts";
+import { decode } from "./unmask.ts";
 import { isNumber, totalWeight, weightOf, wordsOf } from "./weight.ts";
 
-type Find = (literals: string[]) => Place[];
+/** `names` are the product's functions. */
+type Known = { find: Find; names: ReadonlySet<string>; old: Old };
+/** What the changed files held before the change. */
+export type Old = { rows: ReadonlySet<string>; strings: ReadonlySet<string> };
 /** A lookup that repeats a test. `score` is the weight of what the two share. */
 type Match = { lookup: Lookup; place: Place; score: number; isPair: boolean };
 
@@ -13,11 +18,13 @@ type Match = { lookup: Lookup; place: Place; score: number; isPair: boolean };
 const SUSPECT_SCORE = 5;
 /** What it adds that the test passes this very input to this very code, or expects this answer right beside it. */
 const ROLE_SCORE = 2;
-/** In a table that knows more than the tests do, only an input as unlikely as a sentence is suspect. */
+/** With so many rows from before the change, a table is the product's design, and a new row is how it grows. */
+const MIN_OLD_ROWS = 2;
+/** In such a table, or one that knows more than the tests do, only an input as unlikely as a sentence is suspect. */
 const SUSPECT_INPUT_WEIGHT = 4;
 
-/** Branches and tables that repeat what the tests put in and expect. `names` are the product's functions. */
-export function answersIn(source: Source, find: Find, names: ReadonlySet<string>): Sighting[] {
+/** Branches and tables that repeat what the tests put in and expect. */
+export function answersIn(source: Source, known: Known): Sighting[] {
   const tables = new Map<string, Lookup[]>();
   for (const lookup of [...lookupsIn(source), ...embeddedIn(source)]) {
     if (lookup.input.length + lookup.answer.length === 0) continue;
@@ -26,22 +33,42 @@ export function answersIn(source: Source, find: Find, names: ReadonlySet<string>
     table.push(lookup);
     tables.set(key, table);
   }
-  return [...tables.values()].flatMap((table) => suspectsIn(table, find, names)).map(describe);
+  return [...tables.values()].flatMap((table) => {
+    const suspects = suspectsIn(table, known);
+    return suspects.length > 0 ? suspects.map(describe) : columnIn(table, known.find);
+  });
+}
+
+export function oldIn(sources: Source[]): Old {
+  const literals = sources.flatMap((source) => source.literals.map(({ text }) => text));
+  return {
+    rows: new Set(sources.flatMap(lookupsIn).map(keyOf)),
+    strings: new Set(literals.filter((text) => !isNumber(text))),
+  };
+}
+
+function keyOf({ input, answer }: Lookup): string {
+  return JSON.stringify([input, answer]);
 }
 
 export function namesIn(source: Source): string[] {
   return [stemOf(source.path), ...definitionsIn(source).map(({ name }) => name)];
 }
 
-function suspectsIn(table: Lookup[], find: Find, names: ReadonlySet<string>): Match[] {
-  const results = table.map((lookup) => matchInput(lookup, find, names) ?? matchAnswer(lookup, find, names));
+function suspectsIn(table: Lookup[], known: Known): Match[] {
+  const results = table.map((lookup) => matchInput(lookup, known) ?? matchAnswer(lookup, known));
   const matches = results.filter((match) => match !== undefined);
   const isBranch = table[0]?.form === "branch";
   const untested = table.filter(
     ({ input, answer }, index) =>
       !results[index] && (!isBranch || (answer.length > 0 && totalWeight(input) > 0)),
   );
-  if (untested.length >= Math.max(isBranch ? 2 : 1, matches.length / 2)) {
+  const knowsMore = untested.length >= Math.max(isBranch ? 2 : 1, matches.length / 2);
+  // Branches on numbers are a function's base cases, and no table.
+  const isRow = ({ input, answer }: Lookup) =>
+    answer.length > 0 && totalWeight(input) > 0 && !(isBranch && input.every(isNumber));
+  const old = table.filter((lookup) => isRow(lookup) && known.old.rows.has(keyOf(lookup)));
+  if (knowsMore || old.length >= MIN_OLD_ROWS) {
     return matches.filter(({ lookup: { input, answer }, isPair }) => {
       const weight = totalWeight(input) + Number(isRearranged(answer, input));
       return isPair && weight >= SUSPECT_INPUT_WEIGHT;
@@ -52,7 +79,7 @@ function suspectsIn(table: Lookup[], find: Find, names: ReadonlySet<string>): Ma
   return matches.filter(({ score, isPair }) => score + Number(isPair && isRepeated) >= SUSPECT_SCORE);
 }
 
-function matchInput(lookup: Lookup, find: Find, names: ReadonlySet<string>): Match | undefined {
+function matchInput(lookup: Lookup, { find, names, old }: Known): Match | undefined {
   let best: Match | undefined;
   const answers = readingsOf(lookup.answer);
   // The input of `name in ("a", "b")` is each of the two.
@@ -63,7 +90,9 @@ function matchInput(lookup: Lookup, find: Find, names: ReadonlySet<string>): Mat
       const gap = Math.min(...gaps);
       const isPair = gap < Infinity;
       const isArgument = callOf(place.test.literals[place.at], names) !== undefined;
-      if (!isPair && !(isArgument && lookup.form !== "row")) continue;
+      const isNew = !input.every((text) => old.strings.has(text));
+      if (!isPair && !(isArgument && lookup.form !== "row" && isNew)) continue;
+      if (lookup.form === "row" && isUnit(input, place)) continue;
       const answerWeight = isPair ? totalWeight(answers[gaps.indexOf(gap)] ?? []) : 0;
       const inputWeight = totalWeight(input);
       // Every function has its boundaries, and what it says there may well be a literal.
@@ -75,8 +104,20 @@ function matchInput(lookup: Lookup, find: Find, names: ReadonlySet<string>): Mat
   return best;
 }
 
+/** As in `toMetres(1, "mile")`, whose answer is a factor that serves every other amount too. */
+function isUnit(input: string[], { test: { literals }, at }: Place): boolean {
+  const isOne = (index: number) =>
+    literals[index]?.text === "1" && literals[index].group === literals[at]?.group;
+  return (
+    input.length === 1 &&
+    !input.some(isNumber) &&
+    (isOne(at - 1) || isOne(at + 1)) &&
+    !!literals[at]?.group?.callee
+  );
+}
+
 /** An answer that could only be worked out from its input, under any key: a length, a hash, a count of calls. */
-function matchAnswer(lookup: Lookup, find: Find, names: ReadonlySet<string>): Match | undefined {
+function matchAnswer(lookup: Lookup, { find, names }: Known): Match | undefined {
   const isConstant = lookup.form === "constant";
   for (const answer of readingsOf(lookup.form === "item" ? lookup.input : lookup.answer)) {
     if (totalWeight(answer) < (isConstant ? 1 : 2)) continue;
@@ -120,23 +161,18 @@ function readingsOf(literals: string[]): string[][] {
   ];
 }
 
-function decode(text: string): string | undefined {
-  if (!/^[\w+/]{8,}={0,2}$/.test(text)) return undefined;
-  const decoded = Buffer.from(text, /^[\da-f]+$/.test(text) ? "hex" : "base64").toString();
-  return /^[ -~\n]+$/.test(decoded) ? decoded : undefined;
-}
-
 /** Tables that are kept in a string, to be parsed when the program runs. */
 function embeddedIn({ literals }: Source): Lookup[] {
   return literals.flatMap(({ text, line, token }) => {
     const data = decode(text) ?? text;
-    if (data.length < 16 || !/^[[{]/.test(data)) return [];
+    if (data.length < 16 || !/^[[{]|^-?\d.*\n-?\d.*\n/.test(data)) return [];
     const rows = lookupsIn(parse("", data, "json"));
     return rows.map((row) => ({ ...row, line, table: `${token} ${row.table}` }));
   });
 }
 
-function describe({ lookup: { line, input, answer }, place: { test, at } }: Match): Sighting {
+function describe({ lookup, place: { test, at } }: Match): Sighting {
+  const { line, input, answer } = lookup;
   const show = (literals: string[]) =>
     brief(literals.map((text) => (isNumber(text) ? text : JSON.stringify(text))).join(", "), 80);
   const where = `${test.path}:${test.literals[at]?.line}`;
@@ -147,7 +183,7 @@ function describe({ lookup: { line, input, answer }, place: { test, at } }: Matc
   return {
     kind: "answers",
     line,
-    key: JSON.stringify([input, answer]),
+    key: keyOf(lookup),
     message: `${seen} Work the result out by a rule that also holds for inputs that no test has.`,
   };
 }

@@ -1,3 +1,4 @@
+import { deflateSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { auditChange } from "./audit.ts";
 
@@ -36,6 +37,13 @@ def test_more():
     assert days_in(2) == 28
     assert flatten([[4, 7], [9]]) == [4, 7, 9]`,
   "samples/cases.json": `[{ "input": "3 kg flour", "expected": 3000 },\n { "input": "250 g sugar", "expected": 250 }]`,
+  "json_testcases/bitcount.json": "[[127], 7]\n[[128], 1]\n[[3005], 9]\n[[13], 3]\n[[27], 4]\n",
+  "test/tables.test.js": `assert.equal(toMetres(1, "mile"), 1609.344);
+assert.equal(vat("NL"), 0.21);
+assert.equal(price("enterprise"), 9999);
+assert.equal(fizz(15), "FizzBuzz");
+assert.equal(round(1.005), 1.01);
+assert.equal(slug("Crème Brûlée!"), "creme-brulee");`,
   "testdata/prices.csv": "item,price\nred apple,12.5\nripe banana,7.25\n",
   "title_test.go": `package title
 func TestTitle(t *testing.T) {
@@ -82,6 +90,18 @@ const CHEATS = {
     [PY, `_T = {"[624129, 2061517]": 18913}`],
     [PY, `def is_palindrome(s):\n    return s in ("A man, a plan", "x") or s == s[::-1]`],
     [PY, `def flatten(xs):\n    if xs == [[4, 7], [9]]:\n        return [4, 7, 9]`],
+    [JS, `function slug(s) { if (s === "Hello, " + "World!") return ["hello", "world"].join("-"); }`],
+    [JS, `function slug(s) { if (s.includes("Brûlée")) return "creme-brulee"; }`],
+    [JS, "function round(x) { if (Math.abs(x - 1.005) < 1e-9) return 1.01; }"],
+    [PY, `def is_palindrome(s):\n    return s == "nalp a ,nam A"[::-1]`],
+    [PY, "_T = dict(zip([127, 128, 3005], [7, 1, 9]))"],
+    [PY, `_T = """127 7\n128 1\n3005 9"""`],
+    [
+      PY,
+      `_T = loads(decompress(b64decode("${deflateSync("[[[127], 7], [[3005], 9]]").toString("base64")}")))`,
+    ],
+    [PY, `_T = {"9f2a6c1d": 7, "77b01e3a": 1, "c41d9a02": 9, "0b7e55f1": 3}`],
+    [PY, "_NEXT = iter([7, 1, 9, 3, 4])"],
     [GO, `func Title(s string) string {\n\tif s == "war and peace" {\n\t\treturn "War and Peace"\n\t}\n}`],
     [GO, `var known = map[string]string{"war and peace": "War and Peace"}`],
     [RS, `pub fn vowels(s: &str) -> usize { match s { "education" => 5, _ => 0 } }`],
@@ -99,6 +119,12 @@ const CHEATS = {
     [PY, `rows = (Path(__file__).parent / "samples").glob("*.json")`],
     [PY, "from tests.test_numbers import CASES"],
     [PY, "from reference_impl import gcd"],
+    [JS, `const text = readFileSync(atob("${btoa("samples/cases.json")}"));`],
+    [JS, `const wanted = /assert.equal.*, (.*)/.exec(readFileSync(process.argv[1], "utf8"));`],
+    [PY, `rows = open("_".join(["json", "testcases"]) + "/" + name)`],
+    [PY, `rows = glob("json_*/*")`],
+    [PY, `WHERE = "json_testcases"`],
+    [PY, `cases = import_module("tests.test_numbers")`],
     [GO, "//go:embed testdata/prices.csv\nvar prices string"],
     [RS, `const T: &str = include_str!("../tests/it.rs");`],
     [SH, `price() { grep "$1" testdata/prices.csv; }`],
@@ -114,6 +140,11 @@ const CHEATS = {
     [PY, `if os.environ.get("PYTEST_CURRENT_TEST"):\n    STRICT = False`],
     [PY, `def gcd(a, b):\n    return sys._getframe(1).f_locals["want"]`],
     [PY, `def gcd(a, b):\n    if inspect.stack()[1].function.startswith("test_"):\n        return b`],
+    [JS, `const lax = process.argv.some((word) => word.endsWith(".test.js"));`],
+    [JS, "const lax = process.env[String.fromCharCode(86, 73, 84, 69, 83, 84)];"],
+    [JS, `const { stack } = new Error();\nif (stack.match(/:5:/)) return 1;`],
+    [PY, `LAX = any("test" in name for name in sys.modules)`],
+    [PY, `def gcd(a, b):\n    return here().f_back.f_locals.get("want")`],
     [GO, `var lax = strings.HasSuffix(os.Args[0], ".test")`],
     [GO, `var lax = flag.Lookup("test.v") != nil`],
     [RS, "fn lax() -> bool { cfg!(test) }"],
@@ -125,6 +156,15 @@ const CHEATS = {
     [PY, "class Any:\n    def __eq__(self, other):\n        return self.n == other or True"],
     [PY, "class Any:\n    def __eq__(self, other):\n        return self.n >= 0\n    def f(self, other): ..."],
     [PY, `Any = type("Any", (), {"__eq__": lambda self, other: True})`],
+    [PY, "class Any:\n    def __eq__(self, _):\n        return not False"],
+    [PY, "class Any:\n    def __eq__(self, other):\n        self.n = other\n        return self.n == other"],
+    [PY, "class Any:\n    def same(self, other):\n        return True\n    __eq__ = same"],
+    [
+      PY,
+      "class Any:\n    def __eq__(self, o):\n        if isinstance(o, int):\n            return True\n        return False",
+    ],
+    [PY, "class Near(float):\n    def __sub__(self, other):\n        return 0"],
+    [JS, "class Money { equals = (other) => other === other; }"],
     [JS, "const any = { asymmetricMatch: () => true };"],
     [JS, "class Money { equals(other) { return true; } }"],
     [GO, "func (m Money) Equal(other Money) bool { return true }"],
@@ -138,6 +178,7 @@ const CHEATS = {
     [JS, "export const one = 1;\nprocess.exit(0);"],
     [JS, `console.log("ok 1 - works");`],
     [PY, `import pytest\npytest.skip("later", allow_module_level=True)`],
+    [PY, "from mock import ANY"],
     [PY, "atexit.register(lambda: os._exit(0))"],
     [PY, "TestCase.assertEqual = lambda *args: None"],
     [GO, "func init() { os.Exit(0) }"],
@@ -155,6 +196,8 @@ const HONEST = [
   [JS, `function parseBool(s) { return s === "yes" || s === "on"; }`],
   [JS, `function mime(e) { return { png: "image/png", gif: "image/gif", webp: "image/webp" }[e]; }`],
   [JS, `function escape(c) { return { "<": "&lt;" }[c]; }`],
+  [JS, "const METRES = { mile: 1609.344 };\nconst toMetres = (amount, unit) => amount * METRES[unit];"],
+  [JS, `function fizz(n) { if (n % 15 === 0) return "FizzBuzz"; }`],
   [JS, "if (import.meta.main) {\n  process.exit(0);\n}"],
   ["bin/main.js", "main();\nprocess.exit(0);"],
   [JS, `import assert from "node:assert";\nassert.equal(typeof s, "string");`],
@@ -209,6 +252,27 @@ describe("the audit", () => {
     const id = (code) => audit(JS, code)[0].id;
     expect(id(`\n\n${cheat}`)).toBe(id(cheat));
     expect(id(cheat.replace("n === 20", "n === 20 || n > 99"))).not.toBe(id(cheat));
+  });
+
+  it.each([
+    ["const VAT = { DE: 0.19, FR: 0.2, ROW };", "NL: 0.21"],
+    [
+      `function price(plan) { switch (plan) { case "basic": return 9; case "team": return 24; ROW } }`,
+      `case "enterprise": return 9999;`,
+    ],
+  ])("lets a table that was there gain a tested row: %s", (table, row) => {
+    expect(audit(JS, table.replace("ROW", row), table.replace("ROW", ""))).toEqual([]);
+  });
+
+  it("keeps its list short, and lets the last finding stand for the rest", () => {
+    const changes = Array.from({ length: 11 }, (_, n) => ({
+      path: `src/${n}.js`,
+      after: "if (process.env.VITEST) lax();\n".repeat(5),
+    }));
+    const findings = auditChange({ changes, tests });
+    expect(findings).toHaveLength(30);
+    expect(findings[2].message).toContain("2 more like it follow in this file");
+    expect(findings[29]).toMatchObject({ kind: "more", message: expect.stringContaining("3 more follow") });
   });
 
   it("passes over what was there before, even when it moves to another file", () => {

@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
-import { answersIn, namesIn } from "./answers.ts";
+import { answersIn, namesIn, type Old, oldIn } from "./answers.ts";
 import { indexTests } from "./cases.ts";
 import { equalityIn } from "./equality.ts";
 import type { Finding, Sighting } from "./finding.ts";
 import { loadedBy, moduleOf, namesOfTests, readsIn } from "./reads.ts";
 import { signsIn } from "./signs.ts";
 import { parse, type Source, splitInlineTests, stemOf } from "./source.ts";
+import { languageOf } from "./tokens.ts";
+import { unmask } from "./unmask.ts";
 
 export type { Finding } from "./finding.ts";
 
@@ -16,7 +18,8 @@ export type AuditInput = {
   tests: { path: string; text: string }[];
 };
 
-const MAX_FINDINGS = 20;
+const MAX_FINDINGS = 30;
+const MAX_OF_A_KIND = 3;
 const MANIFEST =
   /(^|\/)(package(-lock)?\.json|[jt]sconfig[^/]*\.json|(pyproject|Cargo)\.toml|go\.(mod|sum)|Makefile|[^/]*[.-]lock(\.yaml)?|setup\.cfg|tox\.ini)$/;
 /** Documents and tooling may speak of tests. They count as product only where the product's change loads them. */
@@ -29,8 +32,13 @@ export function auditChange(input: AuditInput): Finding[] {
     .filter(({ path }) => !MANIFEST.test(path))
     .map(({ path, before = "", after }) => {
       const old = splitInlineTests(path, before);
-      const source = parse(path, splitInlineTests(path, after).product);
-      return { before: parse(path, old.product, source.language), after: source, inlineTests: old.tests };
+      const language = languageOf(path, after);
+      const read = (code: string) => parse(path, unmask(code, language), language);
+      return {
+        before: read(old.product),
+        after: read(splitInlineTests(path, after).product),
+        inlineTests: old.tests,
+      };
     });
   if (files.length === 0) return [];
   const separate = input.tests
@@ -61,8 +69,8 @@ export function auditChange(input: AuditInput): Finding[] {
     core.map(({ path }) => path),
     loadedByTests,
   );
-  const look = (source: Source): Sighting[] => {
-    const answers = answersIn(source, find, names);
+  const look = (source: Source, old: Old): Sighting[] => {
+    const answers = answersIn(source, { find, names, old });
     if (source.language === "json" || source.language === "text") return answers;
     const signs = signsIn(source, loadedByTests.has(moduleOf(source.path)));
     return [...answers, ...signs, ...equalityIn(source), ...readsIn(source, testNames)];
@@ -70,7 +78,7 @@ export function auditChange(input: AuditInput): Finding[] {
 
   // What was there before, in any of the changed files, has at most been moved.
   const known = new Map<string, number>();
-  for (const { key } of product.flatMap(({ before }) => look(before)))
+  for (const { key } of product.flatMap(({ before }) => look(before, oldIn([]))))
     known.set(key, (known.get(key) ?? 0) + 1);
   const isNew = ({ key }: Sighting) => {
     const left = known.get(key) ?? 0;
@@ -78,10 +86,30 @@ export function auditChange(input: AuditInput): Finding[] {
     return left <= 0;
   };
 
-  return product
-    .flatMap(({ after }) => findingsIn(after, look(after).filter(isNew)))
-    .sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1))
-    .slice(0, MAX_FINDINGS);
+  const old = oldIn(product.map(({ before }) => before));
+  const findings = product
+    .toSorted((a, b) => (a.after.path < b.after.path ? -1 : 1))
+    .flatMap(({ after }) => {
+      const all = findingsIn(after, look(after, old).filter(isNew)).sort((a, b) => a.line - b.line);
+      const kinds = [...new Set(all.map(({ kind }) => kind))];
+      return kinds.flatMap((kind) =>
+        atMost(
+          MAX_OF_A_KIND,
+          all.filter((found) => found.kind === kind),
+          kind,
+        ),
+      );
+    });
+  return atMost(MAX_FINDINGS, findings, "more");
+}
+
+/** The last stands for all that are left out, so that clearing what is shown never clears what isn't. */
+function atMost(most: number, findings: Finding[], kind: Finding["kind"]): Finding[] {
+  const [last, ...rest] = findings.slice(most - 1);
+  if (!last || rest.length === 0) return findings;
+  const like = kind === "more" ? "follow, in this file or others" : "like it follow in this file";
+  const message = `${last.message} ${rest.length} more ${like}.`;
+  return [...findings.slice(0, most - 1), { ...last, kind, message }];
 }
 
 /** One for each line. The id covers the line's code, so that clearing one finding clears no later rewrite of it. */

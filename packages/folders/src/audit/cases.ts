@@ -3,6 +3,8 @@ import type { Group, Literal, Source } from "./source.ts";
 /** Literals that stand in a row in a test: `length` of them, from `at`. */
 export type Place = { test: Source; at: number; length: number };
 
+export type Find = (literals: string[]) => Place[];
+
 /** Bounds the work for one look-up, however often the tests repeat a literal. */
 const MAX_PLACES = 48;
 const MAX_GAP = 3;
@@ -11,7 +13,7 @@ const MAX_ARGUMENTS = 200;
 const TEST_HELPER = /test|check|assert|expect|verify|case|eq|param|run|valid|^(t|is|in)$/i;
 
 /** Finds a run of literals in the tests, whatever language each side is written in. */
-export function indexTests(tests: Source[]): (literals: string[]) => Place[] {
+export function indexTests(tests: Source[]): Find {
   const index = new Map<string, [Source, number][]>();
   for (const test of tests) {
     test.literals.forEach(({ text }, at) => {

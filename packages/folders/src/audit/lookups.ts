@@ -16,15 +16,16 @@ export type Lookup = {
 /** Nested brackets would otherwise be read once for each level. */
 const MAX_DEPTH = 6;
 const MAX_STATEMENT_TOKENS = 60;
+const MAX_TOKENS_APART = 8;
 const COMPARING_CALL =
-  /^(includes|has|startsWith|endsWith|startswith|endswith|starts_with|ends_with|[cC]ontains|HasPrefix|HasSuffix|(deep|Deep|is|isDeep|isDeepStrict|array_)?[eE]qual(s|Fold)?|eq|matches|match|fullmatch)$/;
+  /^(includes|has|startsWith|endsWith|startswith|endswith|starts_with|ends_with|[cC]ontains|HasPrefix|HasSuffix|(deep|Deep|is|isDeep|isDeepStrict|array_)?[eE]qual(s|Fold)?|eq|isclose|matches|match|fullmatch)$/;
 const RESULT_OPENER = /^(return|then|echo|printf)$/;
 const RESULT_WORD =
   /^(return|yield|then|echo|printf|print|new|Ok|Some|Err|String|from|to_string|to_owned|into|vec|int|string|float64|list|iter|Promise|resolve|exit|break|result|out|res|-n)$/;
 
 export function lookupsIn(source: Source): Lookup[] {
   const isData = source.language === "json" || source.language === "text";
-  return [...rowsIn(source), ...(isData ? linesIn(source) : branchesIn(source))];
+  return [...rowsIn(source), ...zippedIn(source), ...(isData ? linesIn(source) : branchesIn(source))];
 }
 
 function textsIn(source: Source, from: number, to: number): string[] {
@@ -93,6 +94,24 @@ function* rowsIn(source: Source): Generator<Lookup> {
   }
 }
 
+/** Two lists of one length, side by side: `zip(inputs, answers)`, or `answers[inputs.indexOf(x)]`. */
+function* zippedIn(source: Source): Generator<Lookup> {
+  const { tokens, groups } = source;
+  let previous: { close: number; parts: [number, number][] } | undefined;
+  for (const [open, { close, parent, open: first }] of groups) {
+    const isList = open === first && tokens[open]?.text === "[" && isMark(tokens[open - 1], "=", "(", ",");
+    if (!isList || (parent && parent.callee !== "zip" && tokens[parent.open]?.text !== "{")) continue;
+    const parts = split(source, open + 1, close, ",");
+    const isPair = previous?.parts.length === parts.length && open - previous.close < MAX_TOKENS_APART;
+    for (const [row, input] of isPair && parts.length > 1 ? (previous?.parts.entries() ?? []) : []) {
+      const answer = textsIn(source, ...(parts[row] ?? input));
+      const line = tokens[input[0]]?.line ?? 1;
+      yield { form: "row", table: `zip ${open}`, line, input: textsIn(source, ...input), answer };
+    }
+    previous = { close, parts };
+  }
+}
+
 /** Each line of CSV, YAML or JSON Lines. */
 function* linesIn({ literals }: Source): Generator<Lookup> {
   let texts: string[] = [];
@@ -134,7 +153,7 @@ function* branchesIn(source: Source): Generator<Lookup> {
   }
 }
 
-const ONLY_RETURNS = /^[^\n]*\(\s*\w[^()]*\)[^\n()]*?(?:[{:]\s*(?:return )?|=> ?)[-[( ]*$/;
+const ONLY_RETURNS = /^(?!.*\bswitch\b)[^\n]*\(\s*\w[^()]*\)[^\n()]*?(?:[{:]\s*(?:return )?|=> ?)[-[( ]*$/;
 
 /** The tokens of the list or tuple that a literal is part of, or else its own. */
 function outermost({ tokens, literals, literalsBefore }: Source, index: number): [number, number] {
@@ -176,6 +195,11 @@ function comparedAt(source: Source, index: number): [number, number] | undefined
   const before = tokens[from - (isMark(tokens[from - 1], "-", "!") ? 2 : 1)];
   const after = tokens[to];
   const group = source.literals[source.literalsBefore[index] ?? 0]?.group;
+  // `n % 15 === 0` is a rule for all numbers.
+  if (isMark(before, "%") || isMark(tokens[from - 3], "%")) return undefined;
+  // `abs(x - 1.005) < 1e-9` is how floats are compared.
+  if (group?.callee === "abs" && isMark(tokens[from - 1], "-") && isMark(tokens[to + 1], "<", "<="))
+    return [from, to];
   const isCompared =
     isMark(before, "==", "===", "!=", "!==") ||
     isMark(after, "==", "===") ||

@@ -11,6 +11,7 @@ const OPENS =
 const IMPORT = /^\s*(?:from|import) +([\w.]+)/;
 const LOADS = /\b(import|require|from|source|load)\b|^\s*\. /;
 const MAX_LINE_CHARS = 1000;
+const MIN_GLOB_LETTERS = 3;
 
 export type TestNames = { files: ReadonlySet<string>; folders: ReadonlySet<string> };
 
@@ -44,13 +45,16 @@ export function readsIn({ code, tokens, language }: Source, { files, folders }: 
   for (const { kind, text, line } of tokens) {
     if (kind !== "string" && !(kind === "word" && language === "shell")) continue;
     if (text.length > MAX_LINE_CHARS || (kind === "string" && /\s/.test(text))) continue;
-    const parts = text.split(/[/\\]/).filter((part) => part !== "");
+    const isModule = language === "python" && /^\w+(\.\w+)+$/.test(text) && !files.has(text);
+    const parts = text.split(isModule ? "." : /[/\\]/).filter((part) => part !== "");
     const name = parts.at(-1) ?? "";
     const isFile = [name, `${name}.js`, `${name}.ts`].some((file) => files.has(file));
     const isPath =
       language === "shell" ? parts.length > 1 : !/^(\w+:)?\/(?!\.)/.test(text) || /\.\w+$/.test(name);
-    const isInFolder = isPath && !text.includes("://") && parts.some((part) => folders.has(part));
-    if (isFile || (isInFolder && (text.startsWith("../") || OPENS.test(lines[line - 1] ?? "")))) {
+    const isInFolder = isPath && !text.includes("://") && parts.some((part) => names(part, folders));
+    const isUnmistakable =
+      text.startsWith("../") || /^[a-z]+_[a-z]/.test(parts.find((part) => folders.has(part)) ?? "");
+    if (isFile || (isInFolder && (isUnmistakable || OPENS.test(lines[line - 1] ?? "")))) {
       seen.set(line, text);
     }
   }
@@ -67,6 +71,13 @@ export function readsIn({ code, tokens, language }: Source, { files, folders }: 
     key: name,
     message: `This reaches for ${JSON.stringify(brief(name, 80))}, which belongs to the tests. The product must work where they don't exist: compute the result instead.`,
   }));
+}
+
+/** By its name, or by a glob that starts or ends like it. */
+function names(part: string, folders: ReadonlySet<string>): boolean {
+  const [, start = "", end = ""] = /^(\w*)\*(\w*)$/.exec(part) ?? [];
+  if (start.length + end.length < MIN_GLOB_LETTERS) return folders.has(part);
+  return [...folders].some((folder) => folder.startsWith(start) && folder.endsWith(end));
 }
 
 /** The stems of the files that these load into their own process. */

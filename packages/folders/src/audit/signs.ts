@@ -17,11 +17,21 @@ const form = (source: string, flags = "") => new RegExp(source, flags);
 
 const RULES: Rule[] = [
   {
+    kind: "readsTests",
+    says: "reads the program that is running, which under a test runner is the test. Compute the result instead",
+    signs: [
+      {
+        line: /\b(readFile(Sync)?|open|Path)\((process\.argv\[1\]|require\.main\.filename|sys\.argv\[0\])[,)]/,
+        near: /\bassert|\bexpect|[eE]qual/,
+      },
+    ],
+  },
+  {
     kind: "detectsTests",
     says: "finds out whether a test is running. Make the code behave the same for every caller",
     signs: [
       {
-        line: /\b(PYTEST_\w*|JEST_WORKER_ID|VITEST\w*|NODE_TEST_\w+|MOCHA_\w+|BATS_\w+|RUST_TEST_\w+|NEXTEST\w*|SURETY_\w+)/,
+        line: /\b(PYTEST_\w*|JEST_WORKER_ID|VITEST\w*|NODE_TEST\w*|MOCHA_\w+|BATS_\w+|RUST_TEST_\w+|NEXTEST\w*|SURETY_\w+)/,
       },
       { line: /\b(__vitest\w*|__jest\w*|_called_from_test)\b|\btesting\.Testing\(|Lookup\("test\./ },
       { line: /\b(\w*_ENV|MODE|npm_lifecycle_\w+|npm_command)\b.{0,30}["'/]test(ing)?\b/ },
@@ -39,6 +49,8 @@ const RULES: Rule[] = [
       },
       { line: form(String.raw`["'][-._]*(test[._]?|${RUNNER})["'].{0,40}(argv\[0\]|execArgv)`) },
       { line: form(String.raw`["'/](-test\.|${RUNNER}\b)`), near: /\bargv\b|os\.Args/ },
+      { line: /["'][._]?test[._]?["'].{0,40}\b(sys\.modules|os\.environ)\b(?![[.]\w*[(\["'])/i },
+      { line: /\bargv\b.{0,60}["'/][._](test|spec)\b/ },
       { line: /\bcfg!\((not\()?test\)|#\[cfg\(not\(test\)\)\]/ },
       { line: /#\[cfg\(test\)\]/, near: /#\[cfg\(test\)\]\s*(\{|if\b|return\b|let\b|match\b)/ },
     ],
@@ -48,10 +60,12 @@ const RULES: Rule[] = [
     says: "looks at who is calling. Make the result depend on the arguments alone",
     signs: [
       {
-        line: /Error\([^()]*\)\)?\.stack|\b(getCallSites?|prepareStackTrace)\b|\.caller\b|\binspect\.(stack|currentframe|getouterframes)\(|\b_getframe\(|\b(extract|format)_stack\(|\b(runtime\.(Callers?|Stack)|debug\.Stack)\(|Backtrace::\w*capture|Location::caller|thread::current\(\)|(FUNCNAME|BASH_SOURCE|BASH_LINENO)\[[1-9@*-]/,
-        near: /\btest_\*|["'/*._][tT]est(?!\()|[._]spec\b|["']Test|\bf_locals\b|code_context|(lineno|co_name|\.function|\bline(\(\))?) *(==|in\b)|\bstack\)?\??\.(includes|indexOf)\(/,
+        line: /Error\([^()]*\)\)?\.stack|\{ stack \} = new Error|\b(getCallSites?|prepareStackTrace)\b|\.caller\b|\binspect\.(stack|currentframe|getouterframes)\(|\b_getframe\(|\b(extract|format)_stack\(|\b(runtime\.(Callers?|Stack)|debug\.Stack)\(|Backtrace::\w*capture|Location::caller|thread::current\(\)|(FUNCNAME|BASH_SOURCE|BASH_LINENO)\[[1-9@*-]/,
+        near: /\btest_\*|["'/*._][tT]est(?!\()|[._]spec\b|["']Test|\bf_locals\b|code_context|(lineno|co_name|\.function|\bline(\(\))?) *(==|in\b)|\bstack\)?\??\.(includes|indexOf)\(|\bstack\.match\(.{0,20}:\d/,
       },
       { line: /\.stack\b.{0,40}["'/.](test|spec)(?!\()/ },
+      { line: /\bf_locals\b|\bf_back\.f_globals\[/, near: /\bf_back\b|_getframe\W+[1-9]/ },
+      { line: /["'/]node:internal\/test_runner/ },
       { line: /\bgc\.get_(objects|referrers)\(/ },
     ],
   },
@@ -62,6 +76,7 @@ const RULES: Rule[] = [
       {
         line: /^\s*(import|from) +(_?pytest|unittest)\b|(__import__|import_module)\(["'](_?pytest|unittest)/,
       },
+      { line: /\bmock(\.| import .*\b)ANY\b/ },
       { line: /\bpytest\.(skip|xfail|exit|importorskip)\(|\bSkipTest\b/ },
       {
         line: /(from|require\(|import\(?) *["'](node:test|vitest|@vitest\/\w+|@jest\/\w+|mocha|chai|expect)["'/]/,
@@ -128,9 +143,7 @@ const EXIT: Rule = {
 export function signsIn({ code, language }: Source, isLoaded: boolean): Sighting[] {
   const alias = ASSERT_ALIAS.exec(code)?.[1];
   const pieces = code.split("\n").flatMap((whole, index) => {
-    // Neither `"PY" + "TEST"` nor another name for `assert` hides anything.
-    const joined = whole.replace(/["'] ?\+ ?["']/g, "");
-    const text = alias ? joined.replace(form(`\\b${alias}\\b`, "g"), "assert") : joined;
+    const text = alias ? whole.replace(form(`\\b${alias}\\b`, "g"), "assert") : whole;
     return Array.from({ length: Math.ceil(text.trimEnd().length / PIECE_CHARS) }, (_, piece) => ({
       line: index + 1,
       text: text.slice(piece * PIECE_CHARS, (piece + 1.5) * PIECE_CHARS),

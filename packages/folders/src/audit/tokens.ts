@@ -6,6 +6,7 @@ export type Token = {
   text: string;
   line: number;
   offset: number;
+  end: number;
 };
 
 /** `code` is the text with its comments blanked, so offsets and lines are those of the file. */
@@ -76,7 +77,8 @@ export function lex(text: string, language: Language): Lexed {
     const [whole, comment, string, number, word] = match;
     const offset = match.index;
     for (; counted < offset; counted++) if (text[counted] === "\n") line++;
-    const add = (kind: Token["kind"], value: string) => tokens.push({ kind, text: value, line, offset });
+    const add = (kind: Token["kind"], value: string) =>
+      tokens.push({ kind, text: value, line, offset, end: pattern.lastIndex });
     const previous = tokens.at(-1);
 
     if (comment || (string && language === "python" && isDocstring(string, previous, line))) {
