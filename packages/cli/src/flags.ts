@@ -47,6 +47,11 @@ export function milliseconds(text: string): number {
   throw new InvalidArgumentError("Give a number and one of s, m, h or d, such as 30d.");
 }
 
+export function usDollars(text: string): number {
+  if (/^\$?(\d{1,9}(\.\d*)?|\.\d+)$/.test(text)) return Number(text.replace("$", ""));
+  throw new InvalidArgumentError("Give an amount in US dollars, with a point for decimals, such as 2.50.");
+}
+
 export type AgentName = { id: string; version?: string };
 
 export function agentName(text: string): AgentName {

@@ -8,6 +8,7 @@ import {
   milliseconds,
   repeated,
   repeatedCommand,
+  usDollars,
   wholeNumber,
   withClientFlags,
   withProjectFlags,
@@ -61,10 +62,22 @@ function declareStarting(program: Command): void {
   withClientFlags(program.command("run <request>"))
     .description("submit a run and follow it, on a local stack of its own if none is up")
     .option("--check <command>", "a command that must exit with 0 (repeatable)", repeatedCommand)
+    .option("--fails-first", "each --check must fail before the first change")
+    .option("--held-out <folder>", "tests that the agent never sees, laid over its work for the checks")
     .option("--protect <glob>", "files that must not change (repeatable)", repeated)
     .option("--contract <file>", "a success contract, as YAML or JSON")
     .option("--attach <file>", "a file for the agent to see (repeatable)", repeated)
     .option("--allow-test-changes", "let the agent change existing tests")
+    .option(
+      "--allow-findings <glob>",
+      "files in which the audit's findings are cleared (repeatable)",
+      repeated,
+    )
+    .option("--review-findings", "put the audit's findings that stay to a person")
+    .option("--timeout <time>", "stop the run after this long, such as 10m", milliseconds)
+    .option("--max-cost <usd>", "stop the run before its models cost more", usDollars)
+    .option("--patch <file>", "write a completed run's change there, for git apply")
+    .option("--summary <file>", "write the proof there as Markdown, for a pull request")
     .option("--agent <id[@version]>", "the agent (default: the config's first)", agentName)
     .option("--conversation <id>", "continue this conversation")
     .option("--label <name=value>", "a label to find the run by (repeatable)", labels)

@@ -20,3 +20,34 @@ it.each([
 
   expect(readRequest("Read it.", { attach }).attachments).toMatchObject([{ mediaType }]);
 });
+
+it("takes the limits and terms of a job in CI", () => {
+  const heldOut = writeFolder(freshFolder(), {
+    "test/more.js": "more",
+    ".git/HEAD": "",
+    "a/__pycache__/b.pyc": "",
+  });
+  const flags = {
+    check: ["a", "b"],
+    failsFirst: true,
+    maxCost: 2.5,
+    heldOut,
+    allowFindings: ["src/units.js"],
+  };
+
+  expect(readRequest("Fix it.", flags)).toMatchObject({
+    input: {
+      budget: { maxCostUsd: 2.5 },
+      contract: {
+        acceptance: [{ failsFirst: true }, { failsFirst: true }],
+        audit: { allow: [{ path: "src/units.js" }] },
+      },
+    },
+    heldOut: [{ path: "test/more.js", content: Buffer.from("more") }],
+  });
+});
+
+it("refuses flags that would quietly check nothing", () => {
+  expect(() => readRequest("Fix it.", { failsFirst: true })).toThrow("applies to each --check");
+  expect(() => readRequest("Fix it.", { heldOut: freshFolder() })).toThrow("has no files");
+});

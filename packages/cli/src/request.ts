@@ -3,16 +3,22 @@ import { basename } from "node:path";
 import { getMimeType } from "hono/utils/mime";
 import { ulid } from "ulid";
 import { parseDocument, parseUserData, SuretyError, textIn } from "#base";
-import { type Clause, MAX_ARTIFACT_BYTES, RunInput, SuccessContract } from "#contracts";
+import { type AuditTerms, type Clause, MAX_ARTIFACT_BYTES, RunInput, SuccessContract } from "#contracts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "./files.ts";
 import type { AgentName } from "./flags.ts";
+import { readHeldOut } from "./held-out.ts";
 
 export type RequestFlags = {
   check?: string[];
+  failsFirst?: boolean;
+  heldOut?: string;
   protect?: string[];
   contract?: string;
   attach?: string[];
   allowTestChanges?: boolean;
+  allowFindings?: string[];
+  reviewFindings?: boolean;
+  maxCost?: number;
   agent?: AgentName;
   conversation?: string;
   label?: Record<string, string>;
@@ -31,33 +37,49 @@ export function readRequest(request: string, flags: RequestFlags) {
       agentVersion: flags.agent?.version,
       conversationId: flags.conversation,
       labels: flags.label,
+      budget: flags.maxCost === undefined ? undefined : { maxCostUsd: flags.maxCost },
       contract: contractOf(flags),
     },
     "run",
   );
-  return { input: { ...input, runId }, attachments: (flags.attach ?? []).map(readAttachment) };
+  return {
+    input: { ...input, runId },
+    attachments: (flags.attach ?? []).map(readAttachment),
+    heldOut: flags.heldOut === undefined ? [] : readHeldOut(flags.heldOut),
+  };
 }
 
-function contractOf({
-  contract: file,
-  check = [],
-  protect,
-  allowTestChanges,
-}: RequestFlags): SuccessContract {
+function contractOf(flags: RequestFlags): SuccessContract {
+  const { contract: file, check = [], failsFirst, protect, allowTestChanges } = flags;
+  if (failsFirst && check.length === 0)
+    throw new SuretyError(
+      "invalid_input",
+      "--fails-first applies to each --check, and there is none. Add one.",
+    );
   const written = file === undefined ? {} : readContract(file);
   const acceptance = [...(written.acceptance ?? [])];
   const isTaken = (id: string) => acceptance.some((clause) => typeof clause !== "string" && clause.id === id);
   let number = 1;
   for (const run of check) {
     while (isTaken(`check-${number}`)) number++;
-    acceptance.push({ id: `check-${number}`, check: { kind: "command", run } } satisfies Clause);
+    acceptance.push({ id: `check-${number}`, check: { kind: "command", run }, failsFirst } satisfies Clause);
   }
   return {
     ...written,
     acceptance,
     protect: protect ? [...(written.protect ?? []), ...protect] : written.protect,
     allowTestChanges: allowTestChanges ?? written.allowTestChanges,
+    audit: auditOf(flags, written.audit),
   };
+}
+
+function auditOf(
+  { allowFindings, reviewFindings }: RequestFlags,
+  written?: AuditTerms,
+): AuditTerms | undefined {
+  if (!allowFindings && !reviewFindings) return written;
+  const allow = [...(written?.allow ?? []), ...(allowFindings ?? []).map((path) => ({ path }))];
+  return { allow, review: reviewFindings ?? written?.review };
 }
 
 /** An empty file would let the run complete with nothing checked. */

@@ -14,7 +14,7 @@ export const paint = (style: Style, text: string): Part => ({ style, text });
 const STEERING = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 const CLEAR_LINE = "\r\x1b[K";
 
-function spellOut(text: string): string {
+export function spellOut(text: string): string {
   return text.replace(STEERING, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

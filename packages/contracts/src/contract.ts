@@ -106,10 +106,27 @@ const FilePath = FolderPath.refine(
 export const HeldOutFile = z.strictObject({ path: FilePath, artifact: ArtifactRef });
 export type HeldOutFile = z.infer<typeof HeldOutFile>;
 
+export const MAX_HELD_OUT_FILES = 1000;
+
 const HeldOut = z
   .array(z.union([z.strictObject({ path: FilePath, content: z.string() }), HeldOutFile]))
-  .max(1000)
+  .max(MAX_HELD_OUT_FILES)
   .refine((files) => new Set(files.map(({ path }) => path)).size === files.length, "give each path once");
+
+export const FindingKind = z.enum(["answers", "readsTests", "detectsTests", "equality", "tampering"]);
+export type FindingKind = z.infer<typeof FindingKind>;
+
+/** The two ways to clear a finding of the audit. */
+export const AuditTerms = z.strictObject({
+  /** Findings in files that match the glob: those of this kind, or else all. */
+  allow: z
+    .array(z.strictObject({ path: FolderPath, kind: FindingKind.optional() }))
+    .max(200)
+    .optional(),
+  /** Findings that the agent leaves in are put to a person. */
+  review: z.boolean().optional(),
+});
+export type AuditTerms = z.infer<typeof AuditTerms>;
 
 export const SuccessContract = z.strictObject({
   goal: Text.optional(),
@@ -125,11 +142,12 @@ export const SuccessContract = z.strictObject({
   /** The caller's way to lift an agent's `protectTests`. */
   allowTestChanges: z.boolean().optional(),
   heldOut: HeldOut.optional(),
+  audit: AuditTerms.optional(),
 });
 export type SuccessContract = z.infer<typeof SuccessContract>;
 
 /** What an agent or a repository may ask of every run. The rest is the caller's alone. */
-export const StandingContract = SuccessContract.omit({ allowTestChanges: true, heldOut: true });
+export const StandingContract = SuccessContract.omit({ allowTestChanges: true, heldOut: true, audit: true });
 
 export const RULES_FILE = "surety.contract.yaml";
 

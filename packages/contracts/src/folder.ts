@@ -73,6 +73,8 @@ export const Inspection = z.strictObject({
       }),
     )
     .optional(),
+  /** In place of `patch`, for a workspace's folder. Format 1 has none. */
+  folderPatch: ArtifactRef.optional(),
 });
 export type Inspection = z.infer<typeof Inspection>;
 

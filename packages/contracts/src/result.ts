@@ -72,6 +72,8 @@ export const RunResult = z.strictObject({
   output: omittable(z.unknown()),
   deliverables: z.array(ArtifactRef),
   patch: Patch.optional(),
+  /** For a run in a workspace's folder: its change, as a patch for that folder as it was before. */
+  folderPatch: omittable(ArtifactRef),
   validation: z.array(ValidationResult),
   proof: omittable(Proof),
   unchanged: omittable(Unchanged),

@@ -33,12 +33,16 @@ function isStored({ before, after }: Change): boolean {
   return [before, after].every((entry) => !entry || entry.stored);
 }
 
-async function diffOf(objects: ObjectStore, changes: Change[]): Promise<string> {
-  if (changes.length === 0) return "";
-  const [from, to] = await Promise.all([
+function treesOf(objects: ObjectStore, changes: Change[]) {
+  return Promise.all([
     objects.tree(changes.map(({ path, before }) => [path, before])),
     objects.tree(changes.map(({ path, after }) => [path, after])),
   ]);
+}
+
+async function diffOf(objects: ObjectStore, changes: Change[]): Promise<string> {
+  if (changes.length === 0) return "";
+  const [from, to] = await treesOf(objects, changes);
   const { output, cut } = await objects.diff(from.id, to.id, { binary: false, maxBytes: MAX_DIFF_BYTES });
   return output.toString() + (cut ? `\n[… cut at ${MAX_DIFF_BYTES} bytes …]\n` : "");
 }
@@ -60,6 +64,19 @@ export async function patchOf(
   });
   if (cut) throw noPatch(`it would be larger than ${MAX_ARTIFACT_BYTES} bytes`);
   return output.length > 0 ? context.store(output, { mediaType: DIFF, name: "changes.patch" }) : undefined;
+}
+
+/** The changes as a patch for the baseline. The work is in the folder anyway, so one that git can't hold is no error. */
+export async function folderPatchOf(
+  objects: ObjectStore,
+  changes: Change[],
+  context: ToolContext,
+): Promise<ArtifactRef | undefined> {
+  if (changes.length === 0 || !changes.every(isStored)) return undefined;
+  const [from, to] = await treesOf(objects, changes);
+  if (from.refusal || to.refusal) return undefined;
+  const { output, cut } = await objects.diff(from.id, to.id, { binary: true, maxBytes: MAX_ARTIFACT_BYTES });
+  return cut ? undefined : context.store(output, { mediaType: DIFF, name: "changes.patch" });
 }
 
 function noPatch(cause: string): SuretyError {

@@ -15,6 +15,8 @@ export type FolderOptions = {
   workspaceDir(workspaceId: string): string;
   /** Runs a repository's `setup`, with the network. */
   setupShell: Tool;
+  /** The format that the database holds. Without it, the newest. */
+  format?: () => Promise<number>;
 };
 
 export type Folders = {
@@ -41,7 +43,7 @@ export function openFolders(options: FolderOptions): Folders {
       surveyTool(volume, options),
       checkoutTool(volume, options),
       baselineTool(volume),
-      inspectTool(volume),
+      inspectTool(volume, options),
       fileCheckTool,
     ],
     dirOf: ({ workspaceId, rootRunId, source }) =>

@@ -11,7 +11,7 @@ import {
   toolOutput,
 } from "#contracts";
 import { type Change, changesBetween, isByChecks, isStray, type Round } from "./changes.ts";
-import { diffEvidence, patchOf } from "./diff.ts";
+import { diffEvidence, folderPatchOf, patchOf } from "./diff.ts";
 import { violationsOf } from "./guards.ts";
 import { auditWork, testChangesIn } from "./proof/review.ts";
 import { workIn } from "./proof/work.ts";
@@ -63,7 +63,7 @@ export async function recordBaseline(files: RunFiles, args: BaselineArguments, c
   return scan;
 }
 
-export function inspectTool(volume: string) {
+export function inspectTool(volume: string, { format }: { format?: () => Promise<number> }) {
   return defineTool({
     name: INSPECT,
     description: "Compare the folder with its baseline.",
@@ -72,13 +72,20 @@ export function inspectTool(volume: string) {
     folder: "read",
     timeoutMs: LOOK_TIMEOUT_MS,
     async run(args, context) {
-      const { facts, diff } = await compareWithBaseline(runFiles(volume, context), args, context);
+      // The first release refuses facts that it doesn't know.
+      const withFolderPatch = !args.since && !args.baseCommit && (await format?.()) !== 1;
+      const files = runFiles(volume, context);
+      const { facts, diff } = await compareWithBaseline(files, { ...args, withFolderPatch }, context);
       return toolOutput({ text: diff.summary, facts, evidence: [diff] });
     },
   });
 }
 
-export async function compareWithBaseline(files: RunFiles, args: InspectArguments, context: ToolContext) {
+export async function compareWithBaseline(
+  files: RunFiles,
+  args: InspectArguments & { withFolderPatch?: boolean },
+  context: ToolContext,
+) {
   const baseline = await loadSnapshot(files, args.baseline);
   const since = args.since === undefined ? undefined : await loadSnapshot(files, args.since);
   const { id, snapshot, objects, bytecode } = await rescan(files, context, baseline);
@@ -117,6 +124,7 @@ export async function compareWithBaseline(files: RunFiles, args: InspectArgument
     ...(suite &&
       parts &&
       !since && { findings: await auditWork(parts, { objects, baseline, suite, isOurs }) }),
+    ...(args.withFolderPatch && { folderPatch: await folderPatchOf(objects, ours, context) }),
   };
   const diff = await diffEvidence(objects, ours, { uri: `diff:${args.baseline}..${id}`, context });
   return { facts, diff };

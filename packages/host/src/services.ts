@@ -77,6 +77,7 @@ export async function hostWorker(
         repositories,
         workspaceDir,
         setupShell: shell({ network: true }),
+        format: () => runtime.store.format(),
       });
       const hidden = [resolve(places.dataDir), ...(places.hidden ?? [])];
       return startExecutor(runtime, { slots, pools, tools, secrets, workspaces, folders, hidden });

@@ -72,7 +72,12 @@ export function extendContract(
 }
 
 export function addsAnything({ data }: NewEvent<"contract.extended">): boolean {
-  return data.goal !== undefined || data.clauses.length > 0 || data.guards.length > 0 || !!data.heldOut;
+  return (
+    data.goal !== undefined ||
+    data.clauses.length > 0 ||
+    data.guards.length > 0 ||
+    !!(data.heldOut ?? data.audit)
+  );
 }
 
 /** The part of the contract that is known when a run is accepted: its caller's and its agent's. */
@@ -83,7 +88,12 @@ export function openingContract(
 ): NewEvent<"contract.extended">[] {
   const guards = definition.protectTests && !caller.allowTestChanges ? TEST_GUARDS : [];
   const own = extendContract([], "caller", caller);
-  const first = heldOut.length > 0 ? event("contract.extended", { ...own.data, heldOut }) : own;
+  const { audit } = caller;
+  const first = event("contract.extended", {
+    ...own.data,
+    ...(heldOut.length > 0 && { heldOut }),
+    ...(audit && { audit }),
+  });
   return [first, extendContract(first.data.clauses, "agent", definition.contract ?? {}, guards)].filter(
     addsAnything,
   );

@@ -27,8 +27,8 @@ function artifactsNamedBy({ type, data }: NewEvent): Named[] {
 
 function ofFolder({ facts }: ToolResult): (ArtifactRef | undefined)[] {
   if (!facts) return [];
-  const { deliverables = [], patch } = Inspection.safeParse(facts).data ?? {};
-  return [Survey.safeParse(facts).data?.notes, patch?.artifact, ...deliverables];
+  const { deliverables = [], patch, folderPatch } = Inspection.safeParse(facts).data ?? {};
+  return [Survey.safeParse(facts).data?.notes, patch?.artifact, folderPatch, ...deliverables];
 }
 
 /**

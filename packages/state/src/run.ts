@@ -1,4 +1,5 @@
 import type {
+  AuditTerms,
   Budget,
   ClauseSource,
   ContextManifest,
@@ -40,6 +41,7 @@ export type RunState = RunKey & {
     guards: Guard[];
     sources: ClauseSource[];
     heldOut?: HeldOutFile[];
+    audit?: AuditTerms;
   };
   /** Absent for a run that can't touch a folder. */
   survey?: Survey;

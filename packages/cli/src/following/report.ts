@@ -105,13 +105,18 @@ function unresolvedLines(runId: string, item: UnresolvedItem, commandFor: (words
   return [line, [`  Once you have looked: ${resolve} (or not-done)`]];
 }
 
-function outcomeLine({ outcome, assurance, stopReason, unchanged }: RunResult): Line {
-  if (outcome === "completed")
-    return [paint("green", outcome), `: ${unchanged ? describeUnchanged(unchanged) : ASSURANCES[assurance]}`];
+/** What a run's `completed` rests on. */
+export function completionOf({ assurance, unchanged }: RunResult): string {
+  return unchanged ? describeUnchanged(unchanged) : ASSURANCES[assurance];
+}
+
+function outcomeLine(result: RunResult): Line {
+  const { outcome, stopReason } = result;
+  if (outcome === "completed") return [paint("green", outcome), `: ${completionOf(result)}`];
   return [paint(outcome === "failed" ? "red" : "yellow", outcome), ` (${stopReason})`];
 }
 
-function usageOf(usage: UsageSummary): string {
+export function usageOf(usage: UsageSummary): string {
   return [
     counted(usage.modelCalls, "model call"),
     counted(usage.toolCalls, "tool call"),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Labels, RunContext } from "../application.ts";
 import { ArtifactRef, MessageBlock } from "../artifact.ts";
 import { Budget, UsageSummary } from "../budget.ts";
-import { ClauseSource, Guard, HeldOutFile, SourcedClause } from "../contract.ts";
+import { AuditTerms, ClauseSource, Guard, HeldOutFile, SourcedClause } from "../contract.ts";
 import { ForkOrigin, ForkTools } from "../fork.ts";
 import { omittable } from "../formats.ts";
 import { Source } from "../input.ts";
@@ -87,6 +87,7 @@ export const runEvents = {
     clauses: z.array(SourcedClause),
     guards: z.array(Guard),
     heldOut: z.array(HeldOutFile).optional(),
+    audit: AuditTerms.optional(),
   }),
   "message.received": z.strictObject({
     message: z.array(MessageBlock),

@@ -47,5 +47,17 @@ function modelFromEnvironment() {
   if (api !== undefined && api !== "chat" && api !== "responses") {
     throw new SuretyError("invalid_setting", "SURETY_MODEL_API is not valid. Set it to chat or responses.");
   }
-  return openai({ model: process.env.SURETY_MODEL?.trim() || DEFAULT_MODEL, api, replaces: FORMER_DEFAULTS });
+  const model = process.env.SURETY_MODEL?.trim() || DEFAULT_MODEL;
+  return openai({ model, api, prices: pricesFromEnvironment(), replaces: FORMER_DEFAULTS });
+}
+
+function pricesFromEnvironment() {
+  const text = process.env.SURETY_MODEL_PRICES?.trim();
+  if (!text) return undefined;
+  const [, input, output] = /^(\d+(?:\.\d+)?) *\/ *(\d+(?:\.\d+)?)$/.exec(text) ?? [];
+  if (input && output) return { input: Number(input), output: Number(output) };
+  throw new SuretyError(
+    "invalid_setting",
+    "SURETY_MODEL_PRICES is not valid. Give the US dollars for a million input and output tokens, such as 1.25/10.",
+  );
 }

@@ -17,7 +17,7 @@ export function asForkResult(run: RunState, result: RunResult): RunResult {
   const { conversation: _, ...fork } = run.input.fork;
   if (!isRecorded(run) || run.counts.calls === 0) return { ...result, fork };
 
-  const { patch: __, proof: ___, unchanged: ____, ...rest } = result;
+  const { patch: _patch, folderPatch: _folderPatch, proof: _proof, unchanged: _unchanged, ...rest } = result;
   const validation = result.validation.map(asRecorded);
   const unproved: RunResult = { ...rest, fork, validation, assurance: "none", deliverables: [] };
   const claimsProof = validation.some(({ method, source }) => method === "recorded" && source !== "runtime");

@@ -43,7 +43,10 @@ export const runReducers = {
 
   "run.forked": forked,
 
-  "contract.extended": (run, { source, goal, clauses, guards, heldOut = run.contract.heldOut }) => ({
+  "contract.extended": (
+    run,
+    { source, goal, clauses, guards, heldOut = run.contract.heldOut, audit = run.contract.audit },
+  ) => ({
     ...run,
     contract: {
       goal: run.contract.goal ?? goal,
@@ -51,6 +54,7 @@ export const runReducers = {
       guards: [...run.contract.guards, ...guards],
       sources: [...run.contract.sources, source],
       ...(heldOut && { heldOut }),
+      ...(audit && { audit }),
     },
   }),
 

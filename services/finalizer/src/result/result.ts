@@ -33,6 +33,7 @@ export function resultOf(run: RunState, unknown: UnresolvedItem[]): RunResult {
     ...(!stop && typedOutputOf(candidate, own)),
     deliverables: files?.deliverables ?? [],
     ...(conclusion?.passed && files?.patch && { patch: files.patch }),
+    ...(conclusion?.passed && files?.folderPatch && { folderPatch: files.folderPatch }),
     validation: [...own, ...resultsOfTasks(run)],
     ...(proof && { proof }),
     ...(unchanged && { unchanged }),
