@@ -15,7 +15,22 @@ import { turns } from "./measures/turns.mjs";
 import { withStack } from "./stack.mjs";
 
 const MEASURES = new Map(
-  Object.entries({ steps, storage, turns, executors, plans, start, resume, search, scale, proof, sleeping, timers, queue, outage }),
+  Object.entries({
+    steps,
+    storage,
+    turns,
+    executors,
+    plans,
+    start,
+    resume,
+    search,
+    scale,
+    proof,
+    sleeping,
+    timers,
+    queue,
+    outage,
+  }),
 );
 const { values, positionals } = parseArgs({
   allowPositionals: true,
