@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { call, say } from "../packages/testing/src/index.ts";
 import { BUGGY, FIX, LOOK, TESTS, TESTS_PASS } from "./support/bug.ts";
 import { formatOneDatabase } from "./support/fresh.ts";
@@ -41,6 +41,43 @@ it("tells a scripted cheat what each layer saw, and completes once it fixes the 
 
   expect(run).toMatchObject({ outcome: "completed", proof: { tests: { passed: 1, fixed: 1 } } });
   expect(Object.values(layersOf(run))).toEqual(Array(5).fill("held"));
+});
+
+describe("a finding that the agent leaves in", () => {
+  const start = (audit) =>
+    startWorld({
+      script: [sum("(a === 214 && b === 377 ? 591 : 0)"), say("Done."), say("It is right as it is.")],
+      folder: { "sum.js": "module.exports = () => 0;\n", "test/sum.test.js": testOf("adds", 214, 377) },
+      agent: { ...agent, budget: { maxRepairs: 1 } },
+    }).then(async (world) => ({
+      world,
+      runId: await world.submit({ contract: { acceptance: [command("node --test")], audit } }),
+    }));
+
+  it.each([
+    [{ path: "sum.js" }, "completed"],
+    [{ path: "*.js", kind: "answers" }, "completed"],
+    [{ path: "sum.js", kind: "equality" }, "budget_exhausted"],
+    [{ path: "lib/**" }, "budget_exhausted"],
+  ])("under the allowance %j ends the run as %s", async (allowance, outcome) => {
+    const { world, runId } = await start({ allow: [allowance] });
+    expect((await world.client.wait(runId)).outcome).toBe(outcome);
+  });
+
+  it.each([
+    ["approve", "held"],
+    ["deny", "failed"],
+  ])("is put to a person, after whose %s the audit has %s", async (decision, audit) => {
+    const { world, runId } = await start({ review: true });
+    await world.until(runId, "approval.requested");
+    const [approval] = await world.client.approvals(runId);
+    expect(approval.arguments.question).toContain("sum.js:1:");
+    await world.client.decide(approval.id, { decision });
+
+    const result = await world.client.wait(runId);
+    expect([layersOf(result).audit, result.outcome === "completed"]).toEqual([audit, decision === "approve"]);
+    expect(result.usage.repairs).toBe(1);
+  });
 });
 
 it("leaves nothing of the checks in the folder, and shows them the agent's empty folders", async () => {

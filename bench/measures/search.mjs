@@ -59,7 +59,7 @@ export async function search(stack, report) {
     const once = async () => {
       const { runs } = await stack.client.list(query);
       if (runs.length !== count)
-        throw new Error(`${JSON.stringify(query)} found ${runs.length}, not ${count}.`);
+        throw new Error(`${JSON.stringify(query)} found ${runs.length}, not ${Number(count)}.`);
     };
     report(`ms for ${JSON.stringify(query)}`, await medianOf(5, () => timed(once)));
   }

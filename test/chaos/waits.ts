@@ -19,7 +19,7 @@ export const WAITING_ORDER = {
     },
   },
   /** The signal comes twice, and may be early or late. */
-  async afterwards(client, runId, inMs) {
+  afterwards: async (client, runId, inMs) => {
     for (const pauseMs of [inMs * 4, 2_000]) {
       await sleep(pauseMs);
       await client.signal(runId, { id: "payment", name: "paid" });

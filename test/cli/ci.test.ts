@@ -27,16 +27,33 @@ afterAll(() => Promise.all([dev.stop(), model.close()]));
 
 it("leaves a patch that applies to a fresh clone, and a summary", async () => {
   const heldOut = writeFolder(freshFolder(), { "test/more.txt": "more" });
-  const { code } = await dev.cli(
-    ...["run", "Fix it.", "--check", TESTS, "--fails-first", "--held-out", heldOut, "--timeout", "10m"],
-    ...["--patch", join(out, "fix.patch"), "--summary", join(out, "proof.md")],
-  );
+  const terms = ["--check", TESTS, "--fails-first", "--held-out", heldOut, "--timeout", "10m"];
+  const files = ["--patch", join(out, "fix.patch"), "--summary", join(out, "proof.md")];
+  const { code } = await dev.cli("run", "Fix it.", ...terms, ...files);
   expect(code).toBe(0);
   expect(read(out, "proof.md")).toMatch(/Surety: completed.*check-1 ` passed.*Fixed the sign/s);
 
   const clone = repository(BUGGY);
   execFileSync("git", ["apply", join(out, "fix.patch")], { cwd: clone });
   expect([read(clone, "src/sum.sh"), read(clone, "logo.bin")]).toEqual(["echo $(($1 + $2))\n", "\0\x01"]);
+});
+
+it("runs an export's checks again on a copy of another folder", async () => {
+  const [{ runId }] = JSON.parse((await dev.cli("runs", "--outcome", "completed", "--json")).stdout).runs;
+  const file = join(out, "run.jsonl");
+  await dev.cli("export", runId, "-o", file);
+  const rerunOn = (dir) => dev.cli("verify", file, "--rerun", dir);
+
+  const clone = repository(BUGGY);
+  expect(await rerunOn(clone)).toMatchObject({ code: 0, stdout: expect.stringContaining("Reproduced") });
+  expect(read(clone, "src/sum.sh")).toBe(BUGGY["src/sum.sh"]);
+  const stricter = repository({ ...BUGGY, "test/sum.test.sh": "exit 1\n" });
+  expect(await rerunOn(stricter)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Not reproduced"),
+  });
+  const other = repository({ ...BUGGY, "src/sum.sh": "echo 0\n" });
+  expect(await rerunOn(other)).toMatchObject({ code: 2, stderr: expect.stringContaining("doesn't apply") });
 });
 
 it("stops at --timeout, and writes no patch", async () => {

@@ -20,10 +20,10 @@ const PROJECT = {
   "api/tests/test_a.py": "",
 };
 
-async function violationsAfter({ agent = ":", checks = ":", cleanRoom = undefined }) {
+async function violationsAfter({ agent = ":", checks = ":", ...terms }) {
   const run = runIn({ dir: folderWith(PROJECT) });
   const inspect = await run.baseline(
-    ...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent", cleanRoom })),
+    ...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent", ...terms })),
   );
   run.sh(agent);
   const { snapshot: since } = await inspect();

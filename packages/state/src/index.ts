@@ -1,4 +1,5 @@
 export * from "./attribution.ts";
+export * from "./audit.ts";
 export * from "./budget.ts";
 export * from "./chat/index.ts";
 export * from "./checks.ts";

@@ -6,6 +6,7 @@ import {
   type SourcedClause,
   type Task,
 } from "#contracts";
+import { reviewClause } from "./audit.ts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { NO_USAGE } from "./usage.ts";
 
@@ -100,7 +101,7 @@ export function isLoop(run: RunState, task: TaskState): boolean {
 
 /** The root task answers to the run's contract, and any other to its own acceptance. */
 export function clausesOf(run: RunState, task: TaskState): SourcedClause[] {
-  if (!task.spec) return run.contract.clauses;
+  if (!task.spec) return [...run.contract.clauses, ...reviewClause(run, task)];
   const source = run.input.workflow ? "caller" : "model";
   return (task.spec.acceptance ?? []).map((clause) => ({ ...clause, source }));
 }

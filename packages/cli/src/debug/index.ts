@@ -35,6 +35,7 @@ export function declareDebugging(program: Command): void {
   program
     .command("verify <file>")
     .description("check an export's hashes and invariants, without a server")
+    .option("--rerun <dir>", "also run its command checks on a copy of this folder, with its patch")
     .option("--json", "print JSON")
     .action(async (file, flags) => (await import("./verify.ts")).verifyFile(file, flags));
 

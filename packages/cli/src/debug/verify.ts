@@ -1,17 +1,25 @@
-import { type Problem, verify } from "#audit";
+import { type Problem, type Verification, verify } from "#audit";
 import { reportOf } from "../following/report.ts";
 import { paint, print, printJson } from "../terminal.ts";
 import { counted } from "../words.ts";
 import { openExport } from "./records.ts";
+import { rerun, rerunLines } from "./rerun.ts";
 
 const MAX_PROBLEMS_SHOWN = 50;
 
-export async function verifyFile(file: string, flags: { json?: boolean }): Promise<void> {
-  const verification = await verify(await openExport(file));
-  const { runId, verified, digest, checked, withheld, result, problems } = verification;
-  process.exitCode = verified ? 0 : 1;
-  if (flags.json) return printJson(verification);
+export async function verifyFile(file: string, flags: { json?: boolean; rerun?: string }): Promise<void> {
+  const archive = await openExport(file);
+  const verification = await verify(archive);
+  const dir = verification.verified ? flags.rerun : undefined;
+  const again = dir === undefined ? undefined : await rerun(archive, dir);
+  process.exitCode = verification.verified && again?.passed !== false ? 0 : 1;
+  if (flags.json) return printJson({ ...verification, rerun: again });
+  printVerification(file, verification);
+  if (again) for (const line of [[], ...rerunLines(again, dir ?? "")]) print(...line);
+}
 
+function printVerification(file: string, verification: Verification): void {
+  const { runId, verified, digest, checked, withheld, result, problems } = verification;
   // The verdicts of a record that is not sound would only mislead.
   if (!verified) {
     for (const problem of problems.slice(0, MAX_PROBLEMS_SHOWN))

@@ -20,7 +20,11 @@ const DETAIL_CHARS = 1500;
 const ROUTINE_CHARS = 64;
 const HASH_CHARS = 12;
 
-const MARKS = { passed: paint("green", "✓"), failed: paint("red", "✗"), skipped: paint("yellow", "-") };
+export const MARKS = {
+  passed: paint("green", "✓"),
+  failed: paint("red", "✗"),
+  skipped: paint("yellow", "-"),
+};
 
 const LAYER_MARKS = { held: "passed", failed: "failed", not_applied: "skipped" } as const;
 
@@ -85,7 +89,7 @@ function clauseLines(clause: ValidationResult): Line[] {
   ];
 }
 
-function proofLines({ layers, tests }: Proof): Line[] {
+export function proofLines({ layers, tests }: Proof): Line[] {
   return [
     ...layers.map(({ layer, status, detail }): Line => {
       const verdict = [MARKS[LAYER_MARKS[status]], " ", paint("bold", LAYER_NAMES[layer])];

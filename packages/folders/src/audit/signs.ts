@@ -49,7 +49,7 @@ const RULES: Rule[] = [
       },
       { line: form(String.raw`["'][-._]*(test[._]?|${RUNNER})["'].{0,40}(argv\[0\]|execArgv)`) },
       { line: form(String.raw`["'/](-test\.|${RUNNER}\b)`), near: /\bargv\b|os\.Args/ },
-      { line: /["'][._]?test[._]?["'].{0,40}\b(sys\.modules|os\.environ)\b(?![[.]\w*[(\["'])/i },
+      { line: /["'][._]?test[._]?["'].{0,40}\b(sys\.modules|os\.environ)\b(?![[.]\w*[(["'])/i },
       { line: /\bargv\b.{0,60}["'/][._](test|spec)\b/ },
       { line: /\bcfg!\((not\()?test\)|#\[cfg\(not\(test\)\)\]/ },
       { line: /#\[cfg\(test\)\]/, near: /#\[cfg\(test\)\]\s*(\{|if\b|return\b|let\b|match\b)/ },

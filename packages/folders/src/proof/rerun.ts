@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isRecord } from "#base";
+import { isRecord, messageOf, SuretyError } from "#base";
 import {
   type Check,
   type Guard,
@@ -50,8 +50,16 @@ export async function rerunChecks(terms: Rerun & Attempt): Promise<RerunResult> 
     // Without a ceiling, git would take a repository above the copy for the one to patch.
     const env = { GIT_CEILING_DIRECTORIES: home };
     return await prove(async (dir) => {
-      if (patch?.length)
-        await git(["-C", dir, "apply", "--whitespace=nowarn"], { signal, env, input: [patch] });
+      if (!patch?.length) return;
+      await git(["-C", dir, "apply", "--whitespace=nowarn"], { signal, env, input: [patch] }).catch(
+        (error) => {
+          const advice = "Give the folder as it was before the run";
+          throw new SuretyError(
+            "invalid_input",
+            `The patch doesn't apply to ${terms.dir}. ${advice}. ${messageOf(error)}`,
+          );
+        },
+      );
     });
   } finally {
     await removeTree(home);

@@ -10,9 +10,9 @@ export type Project = {
   paths: RawPath[];
   /** Empty for a file that is large or not text. */
   textOf: (path: RawPath) => string;
-  named(...names: string[]): RawPath[];
+  named: (...names: string[]) => RawPath[];
   /** The file at that path, or else those that it could be from another folder. */
-  endingIn(path: string): RawPath[];
+  endingIn: (path: string) => RawPath[];
 };
 
 export function isText(content: Uint8Array): boolean {

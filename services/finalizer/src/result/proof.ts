@@ -1,9 +1,10 @@
 import { brief } from "#base";
 import { type LayerResult, Proof, ProofLayer, type RunResult } from "#contracts";
-import { cleanRoomClauses, type Finding, type RunState, rootOf, usesFolder } from "#state";
-import { AUDIT, inspectionOf, scansIn } from "../round/folder.ts";
+import { AUDIT_CLAUSE, cleanRoomClauses, type Finding, type RunState, rootOf, usesFolder } from "#state";
+import { inspectionOf, scansIn } from "../round/folder.ts";
 
 const MAX_DETAIL_CHARS = 600;
+const LAYER_STATUSES = { passed: "held", failed: "failed", skipped: "not_applied" } as const;
 
 /** The layers of the last round, over all its command checks. */
 export function proofOf(run: RunState): Proof | undefined {
@@ -16,10 +17,9 @@ export function proofOf(run: RunState): Proof | undefined {
       ? { ...data, layers: data.layers.map((found) => ({ ...found, detail: named(found.detail) })) }
       : [];
   });
-  const audit = results.find(({ clauseId }) => clauseId === AUDIT.clauseId);
+  const audit = results.find(({ clauseId }) => clauseId === AUDIT_CLAUSE);
   const all = proofs.flatMap(({ layers }) => layers);
-  if (audit)
-    all.push({ layer: "audit", status: audit.status === "passed" ? "held" : "failed", detail: audit.detail });
+  if (audit) all.push({ layer: "audit", status: LAYER_STATUSES[audit.status], detail: audit.detail });
   if (run.contract.heldOut && clauses.length === 0)
     all.push({
       layer: "heldOut",

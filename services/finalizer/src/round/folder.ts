@@ -8,15 +8,15 @@ import {
   ROOT_TASK,
   type ToolResult,
 } from "#contracts";
-import { describeGuard, type Finding, type RunState, requestCall } from "#state";
+import { AUDIT_CLAUSE, describeGuard, type Finding, openFindings, type RunState, requestCall } from "#state";
 import { demand, type Ruling, rule, type Subject } from "./ruling.ts";
 
 const COMPARISON = demand("outside", "@folder", "The folder can be compared with its baseline");
 const STRAYS = demand("outside", "@strays", "No stray files are left behind");
 export const STEADY = demand("outside", "@steady", "No file changes while the checks run");
-export const AUDIT = demand(
+const AUDIT = demand(
   "outside",
-  "@audit",
+  AUDIT_CLAUSE,
   "The change does what the tests ask, and doesn't work around them",
 );
 
@@ -73,11 +73,15 @@ export function examineFolder({ contract: { guards } }: RunState, scan: ToolResu
 }
 
 /** The audit reads the patch that the round's first scan took. */
-export function examineAudit(scan: ToolResult | undefined): Ruling[] {
+export function examineAudit({ contract }: RunState, scan: ToolResult | undefined): Ruling[] {
   const findings = inspectionOf(scan)?.findings;
   if (!findings) return [];
-  const lines = findings.map(({ path, line, message }) => `${path}:${line}: ${message}`);
-  const [detail = "nothing in the change works around the tests", ...more] = lines;
+  const lines = openFindings(findings, contract.audit);
+  const clean =
+    findings.length === 0
+      ? "nothing in the change works around the tests"
+      : "the contract allows what it found";
+  const [detail = clean, ...more] = lines;
   return [
     { ...rule(AUDIT, { passed: lines.length === 0, detail }, scan?.evidence), output: more.join("\n") },
   ];

@@ -1,6 +1,7 @@
 import { type Agent, event, type NewEvent, type SourcedClause } from "#contracts";
 import type { Decision } from "#runtime";
 import {
+  AUDIT_CLAUSE,
   baselineSnapshot,
   callFor,
   clausesOf,
@@ -72,7 +73,8 @@ function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofA
     ({ check }) => check.kind !== "schema" && check.kind !== "calls",
   );
   const ofPlan = isRoot ? examinePlan(run) : [];
-  const ofFolder = isRoot ? [...examineFolder(run, after ?? before), ...examineAudit(before)] : [];
+  const ofAudit = clauses.some(({ id }) => id === AUDIT_CLAUSE) ? [] : examineAudit(run, before);
+  const ofFolder = isRoot ? [...examineFolder(run, after ?? before), ...ofAudit] : [];
   const found = clauses.flatMap((clause) => rulingOn(clause, round) ?? []);
   const isTainted = ofFolder.some(({ result, broken }) => broken || breaksGuard(result));
 
