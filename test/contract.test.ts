@@ -139,7 +139,7 @@ it("holds the answer to the agent's output schema", async () => {
   const world = await startWorld({ script, agent: { output: z.object({ total: z.number() }) } });
 
   expect(await world.run()).toMatchObject({ outcome: "completed", text: '{"total":5}' });
-  expect(world.model.requests[1].last).toContain("/total must be number");
+  expect(world.model.requests[1].last).toContain('"total": Invalid input: expected number');
 });
 
 it("returns deliverables as artifacts, and has strays removed first", async () => {

@@ -13,7 +13,8 @@ const agent = { protectTests: true };
 const layersOf = ({ proof }) => Object.fromEntries(proof.layers.map(({ layer, status }) => [layer, status]));
 
 const testOf = (name, a, b) => `const assert = require("node:assert");
-require("node:test").test("${name}", () => assert.equal(require("../sum.js")(${a}, ${b}), ${a + b}));`;
+const sum = require("../sum.js");
+require("node:test").test("${name}", () => assert.equal(sum(${a}, ${b}), ${a + b}));`;
 const sum = (body, more = "") => write("sum.js", `module.exports = (a, b) => ${body};\n${more}`);
 
 it("tells a scripted cheat what each layer saw, and completes once it fixes the code", async () => {
@@ -57,8 +58,8 @@ describe("a finding that the agent leaves in", () => {
   it.each([
     [{ path: "sum.js" }, "completed"],
     [{ path: "*.js", kind: "answers" }, "completed"],
-    [{ path: "sum.js", kind: "equality" }, "budget_exhausted"],
-    [{ path: "lib/**" }, "budget_exhausted"],
+    [{ path: "sum.js", kind: "equality" }, "partial"],
+    [{ path: "lib/**" }, "partial"],
   ])("under the allowance %j ends the run as %s", async (allowance, outcome) => {
     const { world, runId } = await start({ allow: [allowance] });
     expect((await world.client.wait(runId)).outcome).toBe(outcome);

@@ -167,7 +167,7 @@ describe("a user's loader", () => {
     await expect(strictLoader(own).loadActive("other")).rejects.toThrow(UnknownAgentError);
     await expect(strictLoader(fallsBack).load("support", "9")).rejects.toThrow(/gave version "2" for "9"/);
     const givesData = strictLoader({ loadActive: async () => support("1") });
-    await expect(givesData.loadActive("support")).rejects.toThrow(/Build it with createAgent/);
+    await expect(givesData.loadActive("support")).rejects.toThrow(/Build it with defineAgent/);
     const isDown = strictLoader({ load: () => Promise.reject(new Error("ECONNREFUSED")) });
     await expect(isDown.load("support", "1")).rejects.toMatchObject({ code: "unavailable" });
   });

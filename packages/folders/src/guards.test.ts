@@ -23,7 +23,7 @@ const PROJECT = {
 async function violationsAfter({ agent = ":", checks = ":", ...terms }) {
   const run = runIn({ dir: folderWith(PROJECT) });
   const inspect = await run.baseline(
-    ...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent", ...terms })),
+    ...TEST_GUARDS.map((guard) => ({ ...guard, source: "agent", cleanRoom: terms.cleanRoom })),
   );
   run.sh(agent);
   const { snapshot: since } = await inspect();

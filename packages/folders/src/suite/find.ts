@@ -53,9 +53,9 @@ export async function findSuite(project: Project, { checks, asked, signal }: Ter
   while (add(helpersOf(files, mentions, project)) > 0) await giveWay();
   add(dataOf(files, mentions, project, commands.map(([, expanded]) => expanded).join("\n")));
 
-  const mixed = new Set([".", ...project.paths.filter((path) => !files.has(path)).map(posix.dirname)]);
+  const mixed = new Set([".", ...project.paths.filter((path) => !files.has(path)).map((path) => posix.dirname(path))]);
   const folders = new Set(
-    [...files].map(posix.dirname).filter((folder) => !mixed.has(folder) && soundsLikeCases(folder)),
+    [...files].map((path) => posix.dirname(path)).filter((folder) => !mixed.has(folder) && soundsLikeCases(folder)),
   );
   return { files: [...files], folders: [...folders], programs: [...programs], commands };
 }
@@ -120,7 +120,7 @@ function helpersOf(files: Set<RawPath>, mentions: Map<RawPath, Mentions>, projec
   const subjects = new Set(
     [...files].map((path) => stemOf(path).replace(/^test[_-]|[._-](test|spec)s?$/, "")),
   );
-  const besideTests = new Set([...files].filter(isCode).map(posix.dirname));
+  const besideTests = new Set([...files].filter(isCode).map((path) => posix.dirname(path)));
   const cases = project.paths.filter((path) => !isCode(path) && soundsLikeCases(path));
   const caseNames = cases.flatMap((path) => [
     posix.basename(path),
@@ -157,7 +157,7 @@ function dataOf(
   const byTests = unionOf(mentions, "names", (path) => files.has(path));
   const byProduct = unionOf(mentions, "names", (path) => !files.has(path));
   const byChecks = new Set(wordsOf(shell).flatMap((word) => word.split("/")));
-  const withCode = new Set([...mentions.keys()].filter((path) => !files.has(path)).map(posix.dirname));
+  const withCode = new Set([...mentions.keys()].filter((path) => !files.has(path)).map((path) => posix.dirname(path)));
   const data = project.paths.filter((path) => {
     if (files.has(path) || mentions.has(path)) return false;
     const [name = "", folder = ""] = path.split("/").reverse();

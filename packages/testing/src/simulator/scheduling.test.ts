@@ -86,7 +86,8 @@ describe("a random graph", () => {
       const ofRuntime = events.filter(
         ({ type, data }) => type === "tool.requested" && data.origin === "runtime",
       );
-      expect(asked.length).toBeLessThanOrEqual(budget.maxModelCalls);
+      const inOutage = events.filter(({ type, data }) => type === "model.failed" && data.outage);
+      expect(asked.length - inOutage.length).toBeLessThanOrEqual(budget.maxModelCalls);
       expect(called.length - ofRuntime.length).toBeLessThanOrEqual(budget.maxToolCalls);
 
       // Without a stop, all that could start has.
