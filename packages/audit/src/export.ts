@@ -1,6 +1,7 @@
 import { SuretyError } from "#base";
 import type { AgentRef, AgentView, RunEvent } from "#contracts";
-import { ownEvents, readNamed } from "#state";
+import { readNamed } from "#state";
+import { treeOf } from "./diagnosis/tree.ts";
 import { type Entry, FORMAT, FORMAT_VERSION, linesOf } from "./format.ts";
 
 /** The part of the client that an export reads through. */
@@ -9,16 +10,6 @@ export type Server = {
   artifacts: { download(sha256: string): Promise<Uint8Array> };
   agents: { list(agentId: string): Promise<AgentView[]> };
 };
-
-/** The run's history, then those of all its children. A parent is read first, so its children are never behind it. */
-export async function treeOf(server: Pick<Server, "events">, runId: string): Promise<RunEvent[][]> {
-  const histories = [await server.events(runId)];
-  for (const history of histories) {
-    for (const { type, data } of ownEvents(history))
-      if (type === "child.started") histories.push(await server.events(data.runId));
-  }
-  return histories;
-}
 
 export function agentsIn(history: readonly RunEvent[]): (AgentRef & { event: RunEvent })[] {
   return history.flatMap((event) =>

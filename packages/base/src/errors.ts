@@ -4,10 +4,13 @@ import { toJson } from "./json.ts";
 export class SuretyError extends Error {
   override name = "SuretyError";
   readonly code: string;
+  /** The field of the input that it is about, for a form to point at. */
+  declare readonly field?: string;
 
-  constructor(code: string, message: string, options?: ErrorOptions) {
+  constructor(code: string, message: string, options?: ErrorOptions & { field?: string }) {
     super(message, options);
     this.code = code;
+    if (options?.field) this.field = options.field;
   }
 }
 

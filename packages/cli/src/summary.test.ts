@@ -1,4 +1,4 @@
-import { marked } from "marked";
+import MarkdownIt from "markdown-it";
 import { expect, it } from "vitest";
 import { summaryOf } from "./summary.ts";
 
@@ -26,7 +26,7 @@ const resultWith = (
   usage,
 });
 const withoutCode = (text) =>
-  marked.parse(summaryOf("r1", resultWith(text))).replace(/<code[^]*?<\/code>/g, "");
+  new MarkdownIt({ html: true, linkify: true }).render(summaryOf("r1", resultWith(text))).replace(/<code[^]*?<\/code>/g, "");
 
 it("tells the outcome, the clauses, the layers, the tests and the cost", () => {
   const summary = summaryOf("r1", resultWith("Fixed.", [clause]));

@@ -1,6 +1,7 @@
 import { ulid } from "ulid";
 import type {
   AgentChangeView,
+  ActiveAgents,
   AgentDefinition,
   AgentRef,
   AgentView,
@@ -23,6 +24,7 @@ import type {
   MemoriesQuery,
   MemoryPage,
   Message,
+  MessageRequest,
   NewKey,
   PublicationView,
   Resolution,
@@ -68,7 +70,7 @@ export function createClient(options: ClientOptions) {
     /** An input without a `runId` gets one here, so that sending it again can't start a second run. */
     submit: (input: RunInput) => post<Submitted>("runs", { ...input, runId: input.runId ?? ulid() }),
 
-    /** Newest first. */
+    /** Newest first, unless `oldestFirst` is set. */
     list({ label = {}, ...query }: RunsQuery = {}) {
       const labels = Object.entries(label).map(([name, value]) => [`label.${name}`, value]);
       return get<RunPage>("runs", { ...query, ...Object.fromEntries(labels) });
@@ -77,9 +79,9 @@ export function createClient(options: ClientOptions) {
     cancel: (runId: string, request: CancelRequest = {}) =>
       post<RunView>(path`runs/${runId}/cancel`, request),
 
-    /** Answers the run's question, or steers its next step. */
-    message: (runId: string, message: Message, { callId }: { callId?: string } = {}) =>
-      postOnce<RunView>(path`runs/${runId}/messages`, { message, callId }),
+    /** Answers the run's question, or steers its next step. With either id it is safe to send again. */
+    message: (runId: string, message: Message, { callId, messageId }: Omit<MessageRequest, "message"> = {}) =>
+      ((callId ?? messageId) ? post : postOnce)<RunView>(path`runs/${runId}/messages`, { message, callId, messageId }),
 
     /** The run keeps it until it waits for it. Without an `id` it gets one here, so that sending it again is harmless. */
     signal: (runId: string, signal: Omit<SignalRequest, "id"> & { id?: string }) =>
@@ -102,10 +104,10 @@ export function createClient(options: ClientOptions) {
 
     /** Records what a person found out about an unknown effect. */
     resolve: (runId: string, callId: string, resolution: Resolution) =>
-      postOnce<RunView>(path`runs/${runId}/effects/${callId}`, resolution),
+      post<RunView>(path`runs/${runId}/effects/${callId}`, resolution),
 
-    /** Branches a new run from this one, which stays as it is. */
-    fork: (runId: string, request: ForkRequest) => postOnce<Forked>(path`runs/${runId}/fork`, request),
+    /** Branches a new run from this one, which stays as it is. With a `runId` it is safe to send again. */
+    fork: (runId: string, request: ForkRequest) => (request.runId ? post : postOnce)<Forked>(path`runs/${runId}/fork`, request),
 
     /** The body of the run's nth model request, from 1, exactly as it was sent. */
     request: (runId: string, n: number) =>
@@ -184,6 +186,8 @@ export function createClient(options: ClientOptions) {
     },
 
     agents: {
+      /** What a run can be given to. Any key may ask. */
+      active: async () => (await get<ActiveAgents>("active-agents")).agents,
       /** Every version, oldest first. */
       list: async (agentId?: string) => (await get<{ agents: AgentView[] }>("agents", { agentId })).agents,
       /** All of them or none. */

@@ -8,6 +8,7 @@ import "./styles/content.css";
 import "./styles/pages.css";
 import "./styles/run.css";
 import "./styles/panes.css";
+import "./styles/transcript.css";
 
 watchForKeys();
 const root = document.getElementById("console");

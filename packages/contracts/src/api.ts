@@ -21,6 +21,7 @@ export const Problem = z.object({
   status: z.int(),
   code: z.string(),
   detail: z.string(),
+  field: z.string().optional().describe("The field that is well formed, and that the config or agent refuses."),
 });
 export type Problem = z.infer<typeof Problem>;
 
@@ -53,6 +54,7 @@ export const RunsQuery = z.strictObject({
   rootRunId: Id.optional(),
   needs: z.enum(["answer", "resolution"]).optional(),
   sleeping: z.stringbool().optional().describe("Whether the run only waits for a time or a signal."),
+  oldestFirst: z.stringbool().optional(),
   after: Id.optional(),
   limit,
 });
@@ -110,6 +112,7 @@ export type CancelRequest = z.infer<typeof CancelRequest>;
 export const MessageRequest = z.strictObject({
   message: Message,
   callId: Label.optional().describe("The question to answer. The oldest open one, if absent."),
+  messageId: Label.optional().describe("With it, sending the message again changes nothing."),
 });
 export type MessageRequest = z.infer<typeof MessageRequest>;
 
@@ -238,6 +241,11 @@ export const AgentView = AgentRef.extend({
 export type AgentView = z.infer<typeof AgentView>;
 
 export const AgentList = z.strictObject({ agents: z.array(AgentView) });
+
+export const ActiveAgents = z.strictObject({
+  agents: z.array(AgentRef.extend({ description: z.string().optional() })),
+});
+export type ActiveAgents = z.infer<typeof ActiveAgents>;
 
 export const AgentChangeView = AgentRef.extend({
   action: z.enum(["published", "activated", "retired"]),

@@ -14,6 +14,7 @@ export const ForkRequest = z.strictObject({
   agentId: Id.optional().describe("Without `agentVersion`, its active version."),
   agentVersion: Version.optional(),
   tools: ForkTools.optional().describe("`recorded`, if absent."),
+  runId: Id.optional().describe("The fork's id. With it, sending the request again makes no second fork."),
 });
 export type ForkRequest = z.infer<typeof ForkRequest>;
 

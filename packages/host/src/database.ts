@@ -27,11 +27,28 @@ export async function takeNewestFormat(databaseUrl: string): Promise<string | un
   }
 }
 
-/** Publishes the config's agents and makes them the active ones: all of them, or none. */
-export async function activateAgents(project: Project, databaseUrl: string, by: string): Promise<void> {
+/** By id, the version that a config makes active. */
+export type ConfigVersions = Record<string, string>;
+
+/**
+ * Publishes the config's agents and makes them the active ones: all of them, or none. One that is as it was
+ * `before` keeps its active version, which may be an operator's rollback.
+ */
+export async function activateAgents(
+  project: Project,
+  databaseUrl: string,
+  by: string,
+  before: ConfigVersions = {},
+): Promise<ConfigVersions> {
   const { store, catalog } = await open(project, databaseUrl);
   try {
-    await catalog?.publish(project.config.agents ?? [], by, { activate: true });
+    const { agents = [] } = project.config;
+    const checked = (await catalog?.check(agents)) ?? [];
+    const versions = Object.fromEntries(checked.map(({ id, version }) => [id, version]));
+    const changed = agents.filter(({ id }) => versions[id] !== before[id]);
+    await catalog?.publish(changed, by, { activate: true });
+    if (changed.length < agents.length) await catalog?.seed(agents, by);
+    return versions;
   } finally {
     await store.close();
   }

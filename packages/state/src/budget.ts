@@ -95,6 +95,7 @@ export function checkCostCap(agent: Agent, budgets: (Budget | undefined)[]): voi
   throw new SuretyError(
     "invalid_input",
     `maxCostUsd can't be enforced, because the model "${unpriced.id}" of agent "${agent.id}" has no prices. Give it prices, or cap maxTokens instead. The built-in agent takes them from SURETY_MODEL_PRICES.`,
+    { field: "budget.maxCostUsd" },
   );
 }
 

@@ -6,6 +6,7 @@ export * from "./checks.ts";
 export * from "./clean-room.ts";
 export * from "./contract.ts";
 export * from "./conversation.ts";
+export * from "./effects.ts";
 export * from "./events.ts";
 export * from "./fork/index.ts";
 export * from "./head.ts";

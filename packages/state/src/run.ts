@@ -77,6 +77,8 @@ export type RunState = RunKey & {
   messages?: string[];
   /** The inputs that steered it, and so started no run. */
   took?: { runId: string; hash: string }[];
+  /** Effects that were unknown until a person gave their word. */
+  onWord?: (UnknownEffect & { isDone: boolean })[];
   /** Tools that are suspected of ending their executor's process. */
   suspects?: string[];
   /** A tool's `verify` has said no, here or in a child. The log tells whether a later call made that good. */
@@ -113,6 +115,8 @@ export type UnknownEffect = {
   runs: number;
   /** The signal that would still settle it. */
   signal?: string;
+  /** A person had resolved it, and its late result said the opposite. */
+  isContradicted?: boolean;
 };
 
 export type TaskStatus = "queued" | "running" | EventData<"task.finished">["status"];

@@ -1,6 +1,7 @@
 import { ROOT_TASK, type StopReason } from "#contracts";
 import { eventsOf, type History } from "#state";
-import { type Layer, type Mishap, MODEL_ERRORS, mishapsOf } from "./mishaps.ts";
+import { inFailure, type Layer, type Mishap, MODEL_ERRORS, mishapsOf } from "./mishaps.ts";
+import { unresolvedNow } from "./unresolved.ts";
 
 /** The likeliest cause, by fixed rules, and the event to look at first. It may be in a child. */
 export type Fault = { layer: Layer; summary: string; runId: string; seq: number };
@@ -21,19 +22,20 @@ type Cause = Omit<Fault, "runId"> & { runId?: string };
 /** `history` may end at any event. With the `children`'s histories, a fault is followed into the child that had it. */
 export function diagnose(history: History, children: readonly History[] = []): Diagnosis {
   const mishaps = mishapsOf(history);
-  const stop = stopIn(history);
+  const stop = stopIn(history, children);
   const cause = stop && causeOf({ history, mishaps, children, taskId: ROOT_TASK }, stop);
   return { stop, fault: cause && { runId: history[0]?.runId ?? "", ...cause }, mishaps };
 }
 
-function stopIn(history: History): Stop | undefined {
+function stopIn(history: History, children: readonly History[]): Stop | undefined {
   const stopping = eventsOf(history, "run.stopping").at(-1);
   const [end] = eventsOf(history, "run.finished");
   const reason = end?.data.result.stopReason;
   if (stopping && stopping.data.reason === (reason ?? stopping.data.reason))
     return { reason: stopping.data.reason, detail: stopping.data.detail, seq: stopping.seq };
   if (!end || !reason || reason === "validated") return undefined;
-  return { reason, detail: end.data.result.unresolved[0]?.description ?? "", seq: end.seq };
+  const [first] = unresolvedNow(end.data.result, [history, ...children]);
+  return { reason, detail: first?.description ?? "", seq: end.seq };
 }
 
 function causeOf(known: Case, stop: Stop): Cause | undefined {
@@ -68,7 +70,7 @@ function causeOf(known: Case, stop: Stop): Cause | undefined {
     case "max_tool_calls":
     case "max_tokens":
     case "max_cost":
-      return ofWaste(known) ?? { ...itself("model"), summary: TOO_MUCH };
+      return ofBrokenCheck(known) ?? ofWaste(known) ?? { ...itself("model"), summary: TOO_MUCH };
   }
 }
 
@@ -91,15 +93,18 @@ function ofWaste(known: Case): Cause | undefined {
   return (worst.layer === "tool" ? ofChild(known) : undefined) ?? ofMishap(worst);
 }
 
-function ofBrokenCheck({ history, mishaps }: Case): Cause | undefined {
-  const checks = new Set(
-    eventsOf(history, "tool.requested").flatMap(({ data }) => (data.clauseId ? data.callId : [])),
-  );
-  const isOfCheck = ({ seq }: Mishap) => {
-    const event = history[seq - 1];
-    return event?.type === "tool.finished" && checks.has(event.data.callId);
-  };
-  return ofMishap(mishaps.find(isOfCheck));
+/** Only a check's last result counts: until then, the work may have been to bring what the check needs. */
+function ofBrokenCheck({ history, taskId }: Case): Cause | undefined {
+  const isOfTask = ({ data }: { data: { taskId: string } }) => data.taskId === taskId;
+  const round = eventsOf(history, "validation.started").findLast(isOfTask);
+  const since = history.slice(round?.seq ?? history.length);
+  const checks = eventsOf(since, "tool.requested").filter((call) => isOfTask(call) && call.data.clauseId);
+  for (const { data, seq } of eventsOf(since, "tool.finished")) {
+    const check = checks.find((call) => call.data.callId === data.callId);
+    const failure = check && inFailure(check.data, data);
+    if (failure) return { layer: failure.layer, summary: failure.summary, seq };
+  }
+  return undefined;
 }
 
 function ofLastRequest({ history, taskId }: Case): Cause | undefined {

@@ -18,6 +18,9 @@ type Seen = Pick<Mishap, "layer" | "summary"> & { key: string };
 
 const DETAIL_CHARS = 160;
 
+/** A POSIX shell's exit code. */
+const COMMAND_NOT_FOUND = 127;
+
 export const MODEL_ERRORS: Record<ModelError["code"], Layer> = {
   rate_limit: "environment",
   unavailable: "environment",
@@ -63,13 +66,15 @@ export function mishapsOf(history: readonly RunEvent[]): Mishap[] {
   return [...mishaps.values()].sort((a, b) => b.count - a.count);
 }
 
-function inFailure(call: EventData<"tool.requested">, result: EventData<"tool.finished">): Seen | undefined {
+export function inFailure(call: EventData<"tool.requested">, result: EventData<"tool.finished">): Seen | undefined {
   const { status, observation, facts } = result;
   const seen = (layer: Layer, what: string): Seen => ({
     layer,
     key: `${call.tool} ${status}`,
     summary: `${what}: ${brief(observation, DETAIL_CHARS)}`,
   });
+  if (call.clauseId && facts?.exitCode === COMMAND_NOT_FOUND)
+    return seen("environment", `The check ${call.clauseId} needs a command that doesn't exist`);
   if (status === "ok" || status === "cancelled") return undefined;
   if (!isOwnWork(call)) {
     const isFinding = status === "timeout" || facts?.decision === "deny";

@@ -1,4 +1,4 @@
-import { costsOf, diagnose } from "#audit";
+import { costsOf, diagnose, unresolvedNow } from "#audit";
 import { type RunEvent, type RunView, textOf } from "#contracts";
 import { approvalsOf, fold, viewOf } from "#state";
 import { printCosts, printDiagnosis } from "../debug/diagnosis.ts";
@@ -19,11 +19,12 @@ export function show(name: string, flags: ClientFlags & { events?: boolean }): P
     const [diagnosis, costs] = [diagnose(history, children), costsOf(history)];
     if (flags.json) return printJson({ ...view, diagnosis, costs });
 
+    const { result } = view;
     const lines = [
       ...quoted(textOf(run.input.request), "> "),
       ...timelineOf(history),
-      ...(view.result
-        ? reportOf(run.runId, view.result, commandFor(flags))
+      ...(result
+        ? reportOf(run.runId, result, commandFor(flags), unresolvedNow(result, [history, ...children]))
         : waitingLines(view, record, flags)),
     ];
     for (const line of lines) print(...line);

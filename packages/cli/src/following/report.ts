@@ -1,3 +1,4 @@
+import type { Unresolved } from "#audit";
 import { brief, clip } from "#base";
 import {
   type Approval,
@@ -9,7 +10,6 @@ import {
   type Proof,
   type RunResult,
   textOf,
-  type UnresolvedItem,
   type UsageSummary,
   type ValidationResult,
 } from "#contracts";
@@ -31,12 +31,13 @@ const LAYER_MARKS = { held: "passed", failed: "failed", not_applied: "skipped" }
 const ASSURANCES = {
   checked: "every clause was checked",
   judged: "some clauses were judged by a model",
-  none: "nothing was checked, because the run had no clauses. Give it one with --check",
+  none: "it kept Surety's rules, but the work itself was not checked. Give it a check with --check",
 };
 
 /** The answer, then each clause with its verdict and evidence, and last the outcome. */
-export function reportOf(runId: string, result: RunResult, commandFor: (words: string) => string): Line[] {
-  const answer = textOf(result.finalOutput).trim();
+export function reportOf(runId: string, result: RunResult, commandFor: (words: string) => string, unresolved: Unresolved[] = result.unresolved): Line[] {
+  // In place of an answer, a stopped run gives its reason, which a resolution has outdated.
+  const answer = unresolved.some(({ since }) => since) ? "" : textOf(result.finalOutput).trim();
   const files = [...artifactsOf(result.finalOutput), ...result.deliverables];
   const sections: Line[][] = [
     answer ? quoted(answer, "│ ") : [],
@@ -44,7 +45,7 @@ export function reportOf(runId: string, result: RunResult, commandFor: (words: s
     result.proof ? proofLines(result.proof) : [],
     files.map(({ name, mediaType, sha256 }) => [`Deliverable ${name ?? mediaType}: artifact ${sha256}`]),
     result.patch ? [[`Patch for ${result.patch.baseCommit}: artifact ${result.patch.artifact.sha256}`]] : [],
-    result.unresolved
+    unresolved
       .filter(({ kind, description }) => kind !== "stop" || !answer.includes(description))
       .flatMap((item) => unresolvedLines(runId, item, commandFor)),
     [outcomeLine(result), [paint("dim", `Run ${runId}: ${usageOf(result.usage)}`)]],
@@ -101,8 +102,9 @@ export function proofLines({ layers, tests }: Proof): Line[] {
 
 const shortHashes = (text: string) => text.replace(/[0-9a-f]{64}/g, (hash) => hash.slice(0, HASH_CHARS));
 
-function unresolvedLines(runId: string, item: UnresolvedItem, commandFor: (words: string) => string): Line[] {
+function unresolvedLines(runId: string, item: Unresolved, commandFor: (words: string) => string): Line[] {
   if (item.kind === "clause") return [];
+  if (item.since === "resolved") return [[paint("green", "Resolved since: "), item.description]];
   const line: Line = [paint("yellow", "Unresolved: "), item.description.replace(/\s+/g, " ")];
   if (item.kind !== "unknown_effect") return [line];
   const resolve = commandFor(`resolve ${item.runId ?? runId} ${item.callId} done`);

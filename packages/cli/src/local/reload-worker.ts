@@ -1,15 +1,14 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { messageOf } from "#base";
-import { activateAgents, checkModels, loadProject } from "#host";
+import { activateAgents, type ConfigVersions, checkModels, loadProject } from "#host";
 
-export type ReloadRequest = { config: string; dataDir: string; databaseUrl: string; by: string };
-export type Reloaded = { sources: string[] } | { fault: string };
+export type ReloadRequest = { config: string; dataDir: string; databaseUrl: string; by: string; before: ConfigVersions };
+export type Reloaded = { sources: string[]; versions: ConfigVersions } | { fault: string };
 
-async function reload({ config, dataDir, databaseUrl, by }: ReloadRequest): Promise<Reloaded> {
+async function reload({ config, dataDir, databaseUrl, by, before }: ReloadRequest): Promise<Reloaded> {
   const project = await loadProject(config, dataDir);
   checkModels(project);
-  await activateAgents(project, databaseUrl, by);
-  return { sources: project.sources };
+  return { sources: project.sources, versions: await activateAgents(project, databaseUrl, by, before) };
 }
 
 parentPort?.postMessage(await reload(workerData).catch((error: unknown) => ({ fault: messageOf(error) })));

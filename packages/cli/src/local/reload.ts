@@ -9,9 +9,10 @@ import type { LocalStack } from "./start.ts";
 /** Polling sees an editor that saves by renaming, and a file on a mounted volume. */
 const POLL_MS = 250;
 
-/** Activates the config's agents and restarts the services when it changes. A config with a fault changes nothing. */
+/** When the config changes, activates its changed agents and restarts the services. A config with a fault changes nothing. */
 export function reloadOnChange(stack: LocalStack, by: string): { stop(): void } {
   const { config, dataDir, databaseUrl } = stack;
+  let { versions } = stack;
   let watched: string[] = [];
   let lastReload = Promise.resolve();
   let isQueued = false;
@@ -32,9 +33,10 @@ export function reloadOnChange(stack: LocalStack, by: string): { stop(): void } 
   async function reload(): Promise<void> {
     isQueued = false;
     if (isStopped || !config) return;
-    const reloaded = await inFreshThread({ config, dataDir, databaseUrl, by });
+    const reloaded = await inFreshThread({ config, dataDir, databaseUrl, by, before: versions });
     if (isStopped) return;
     if ("fault" in reloaded) return note(paint("red", reloaded.fault), " The last good config stays in use.");
+    versions = reloaded.versions;
     watch(reloaded.sources);
     await stack.restartServices();
     note("Reloaded the config.");

@@ -4,6 +4,7 @@ import { z } from "zod";
 import {
   activateAgents,
   BUILT_IN,
+  type ConfigVersions,
   checkModels,
   defaultFolder,
   findConfig,
@@ -25,7 +26,7 @@ export type StackFlags = ProjectFlags & {
 };
 
 /** `sources` are the files whose change would change the config. */
-export type LocalStack = Stack & { dir: string; dataDir: string; config?: string; sources: string[] };
+export type LocalStack = Stack & { dir: string; dataDir: string; config?: string; sources: string[]; versions: ConfigVersions };
 
 /** Checks all that it can before it starts anything. `by` goes on record for the agents that it activates. */
 export async function startLocalStack(flags: StackFlags, by: string): Promise<LocalStack> {
@@ -37,6 +38,7 @@ export async function startLocalStack(flags: StackFlags, by: string): Promise<Lo
   preparePlaces({ dir, dataDir });
 
   const { port, databaseUrl, natsUrl } = flags;
+  let versions: ConfigVersions = {};
   const stack = await startStack({
     dir,
     dataDir,
@@ -53,12 +55,12 @@ export async function startLocalStack(flags: StackFlags, by: string): Promise<Lo
     async prepare({ databaseUrl }) {
       const refusal = await takeNewestFormat(databaseUrl);
       if (refusal) note(refusal);
-      await activateAgents(project, databaseUrl, by);
+      versions = await activateAgents(project, databaseUrl, by);
     },
     onLog: (line, source) =>
       source === "stack" ? note(line) : note(paint("dim", `${source}: `), readable(line)),
   });
-  return { ...stack, dir, dataDir, config, sources: project.sources };
+  return { ...stack, dir, dataDir, config, sources: project.sources, versions };
 }
 
 const LogLine = z.object({

@@ -1,33 +1,46 @@
+import type { AgentRef } from "#contracts";
 import { useSession } from "../shell/session.ts";
+import type { FieldProps } from "../ui/draft.ts";
 import { Field } from "../ui/form.tsx";
 import { agentName } from "../ui/format.ts";
 import { useLoad } from "../ui/load.ts";
 
-/** Only the operator's key may list agents, so any other types the name. */
-export function AgentChoice({ otherwise }: { otherwise: string }) {
+export function useActiveAgents(): AgentRef[] | undefined {
+  const { client } = useSession();
+  return useLoad(() => client.agents.active(), [client]).value;
+}
+
+/** For a form's `fieldsAtFault`. */
+export const AGENT_FAULTS = { unknown_agent: "agentId" };
+
+type Props = { otherwise: string; field: FieldProps };
+
+/** The operator chooses among all versions. Where the config has a loader of its own, the name is typed. */
+export function AgentChoice({ otherwise, field }: Props) {
   const { client, me } = useSession();
-  const { value: agents, error } = useLoad(async () => (me.operator ? client.agents.list() : []), [client]);
+  const { value: agents, error } = useLoad(async () => {
+    if (me.operator) return (await client.agents.list()).filter(({ retired }) => !retired);
+    return (await client.agents.active()).map((agent) => ({ ...agent, active: true }));
+  }, [client]);
   return (
-    <Field label="Agent">
-      {me.operator && !error ? (
-        <select name="agent">
-          <option value="">{otherwise}</option>
-          {agents
-            ?.filter(({ retired }) => !retired)
-            .map((agent) => (
-              <option key={agentName(agent)} value={agentName(agent)}>
-                {`${agentName(agent)}${agent.active ? " (active)" : ""}`}
-              </option>
-            ))}
-        </select>
+    <Field label="Agent" name={field.name}>
+      {error ? (
+        <input {...field} placeholder={`${otherwise}, or id@version`} />
       ) : (
-        <input name="agent" placeholder={`${otherwise}, or id@version`} />
+        <select {...field}>
+          <option value="">{otherwise}</option>
+          {agents?.map((agent) => (
+            <option key={agentName(agent)} value={agentName(agent)}>
+              {`${agentName(agent)}${agent.active ? " (active)" : ""}`}
+            </option>
+          ))}
+        </select>
       )}
     </Field>
   );
 }
 
-export function chosenAgent(name: string | undefined): { agentId?: string; agentVersion?: string } {
-  const [agentId, agentVersion] = name?.split("@") ?? [];
-  return { agentId, agentVersion };
+export function chosenAgent(name: string): { agentId?: string; agentVersion?: string } {
+  const [agentId, agentVersion] = name.trim().split("@");
+  return agentId ? { agentId, agentVersion } : {};
 }

@@ -1,14 +1,13 @@
-import { useState } from "preact/hooks";
 import type { AgentView } from "#contracts";
 import { hrefOf, type Route, setQuery } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
-import { Dialog } from "../ui/dialog.tsx";
-import { Form } from "../ui/form.tsx";
+import { Confirm } from "../ui/confirm.tsx";
+import { Diff } from "../ui/diff.tsx";
 import { agentName, counted, legible } from "../ui/format.ts";
 import { useLoad } from "../ui/load.ts";
 import { Ago, Badge, Section } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { Code, Diff, Prose } from "../ui/text.tsx";
+import { Code, Prose } from "../ui/text.tsx";
 import { useTitle } from "../ui/title.ts";
 import { definitionText, differenceOf } from "./difference.ts";
 
@@ -40,9 +39,16 @@ function Catalog({ agentId, query }: Props) {
         const ids = [...new Set(all.map(({ id }) => id))];
         const versionsOf = (id: string | undefined) => all.filter((agent) => agent.id === id).reverse();
         const versions = versionsOf(agentId ?? ids[0]);
-        const shown =
-          versions.find(({ version, active }) => (query.version ? version === query.version : active)) ??
-          versions[0];
+        const shown = query.version
+          ? versions.find(({ version }) => version === query.version)
+          : (versions.find(({ active }) => active) ?? versions[0]);
+        if (!shown && versions[0]) {
+          return (
+            <Empty title={legible(`${versions[0].id} has no version “${query.version}”`)}>
+              <a href={hrefOf(`agents/${versions[0].id}`)}>See its versions</a>
+            </Empty>
+          );
+        }
         if (!shown) {
           return (
             <Empty title={agentId ? "No such agent is published" : "No agent is published"}>
@@ -104,7 +110,7 @@ function Version({
   versions: AgentView[];
   against?: string;
 }) {
-  const [isActivating, setActivating] = useState(false);
+  const { client } = useSession();
   const others = versions.filter((other) => other !== agent);
   // What activating it would change, or else what it changed.
   const base =
@@ -119,9 +125,14 @@ function Version({
         <h2 class="line grow">{agentName(agent)}</h2>
         <a href={hrefOf("runs", { agentId: agent.id })}>Its runs</a>
         {!agent.active && !agent.retired && (
-          <button class="primary" onClick={() => setActivating(true)}>
-            Activate
-          </button>
+          <Confirm
+            verb="Activate"
+            question={`Activate ${agentName(agent)}?`}
+            tone="primary"
+            onConfirm={() => client.agents.activate(agent)}
+          >
+            New runs in every workspace get this version. Runs under way keep theirs.
+          </Confirm>
         )}
       </header>
       {agent.definition.description && <Prose text={agent.definition.description} />}
@@ -149,22 +160,7 @@ function Version({
         <Code text={definitionText(agent)} />
       </Section>
       <Changes agentId={agent.id} />
-      {isActivating && <Activation agent={agent} onClose={() => setActivating(false)} />}
     </div>
-  );
-}
-
-function Activation({ agent, onClose }: { agent: AgentView; onClose: () => void }) {
-  const { client } = useSession();
-  return (
-    <Dialog title={`Activate ${agentName(agent)}?`} onClose={onClose}>
-      <Form
-        onSubmit={() => client.agents.activate(agent).then(onClose)}
-        actions={<button class="primary">Activate</button>}
-      >
-        <p class="muted">New runs in every workspace get this version. Runs under way keep theirs.</p>
-      </Form>
-    </Dialog>
   );
 }
 

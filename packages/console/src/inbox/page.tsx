@@ -1,70 +1,66 @@
 import { useState } from "preact/hooks";
-import type { Client, RunSummary } from "#client";
-import { History } from "../run/history.ts";
+import { AskCard } from "../asks/cards.tsx";
+import { titleOf } from "../run/describe.ts";
 import { hrefOf } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
-import { agentName, legible } from "../ui/format.ts";
-import { useLoad } from "../ui/load.ts";
-import { Ago } from "../ui/parts.tsx";
+import { agentName } from "../ui/format.ts";
+import { changes, useLoad } from "../ui/load.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { Steady } from "../ui/steady.tsx";
 import { useTitle } from "../ui/title.ts";
-import { Asks } from "./asks.tsx";
-import { runsInNeed } from "./needs.ts";
+import { Inbox } from "./inbox.ts";
 
-/** Questions and unknown effects are in each run's log. Only what is new in it is fetched. */
-async function catchUp(client: Client, histories: Map<string, History>, { runId, seq }: RunSummary) {
-  const history = histories.get(runId) ?? new History();
-  histories.set(runId, history);
-  const after = history.events.length;
-  for (const event of after < seq ? await client.events(runId, { after }) : []) history.add(event);
-  return history;
-}
+const PAGE = 50;
 
 export function InboxPage() {
   useTitle("Inbox");
   const { client } = useSession();
-  const [histories] = useState(() => new Map<string, History>());
+  const [inbox] = useState(() => new Inbox(client));
+  const [wanted, setWanted] = useState(PAGE);
+  const loaded = useLoad(() => inbox.refresh(wanted), [inbox], { everyMs: 3000 });
 
-  async function loadInbox() {
-    const { runs, more } = await runsInNeed(client);
-    const items = runs.map(async (summary) => ({
-      summary,
-      history: await catchUp(client, histories, summary),
-    }));
-    return { items: await Promise.all(items), more };
+  function showMore() {
+    setWanted(wanted + PAGE);
+    changes.value++;
+  }
+  function clear() {
+    inbox.clearAnswered();
+    changes.value++;
   }
 
   return (
-    <main class="page narrow">
-      <header>
-        <h1>Inbox</h1>
-      </header>
-      <Loaded from={useLoad(loadInbox, [client], { everyMs: 3000 })}>
-        {({ items, more }) => (
-          <>
-            {items.length === 0 && (
-              <Empty title="Nothing waits for you">
-                <p>Calls to approve, agents' questions and effects of unknown outcome appear here.</p>
-              </Empty>
-            )}
-            {items.map(({ summary: { runId, title, agent, updatedAt }, history }) => (
-              <section key={runId} class="waiting">
-                <header class="row">
-                  <a class="line" href={hrefOf(`runs/${runId}`)}>
-                    {legible(title) || runId}
-                  </a>
-                  <span class="grow" />
-                  <small>
-                    {agentName(agent)} · <Ago at={updatedAt} />
-                  </small>
-                </header>
-                <Asks history={history} run={history.stateAt(history.events.length)} isLatest />
-              </section>
-            ))}
-            {more && <p class="muted">Older runs may wait too. They appear as these are dealt with.</p>}
-          </>
-        )}
-      </Loaded>
+    <main class="inbox">
+      <Steady class="narrow">
+        <header class="row">
+          <h1 class="grow">Inbox</h1>
+          <button disabled={inbox.answered.length === 0} onClick={clear}>
+            Clear the answered
+          </button>
+        </header>
+        <Loaded from={loaded}>
+          {({ items, hasMore }) => (
+            <>
+              {items.length === 0 && (
+                <Empty title="Nothing waits for you">
+                  <p>Calls to approve, agents' questions and effects of unknown outcome appear here.</p>
+                </Empty>
+              )}
+              {items.map(({ ask, history }) => (
+                <div key={ask.id} class="waiting">
+                  <div class="row">
+                    <a class="line" href={hrefOf(`runs/${ask.runId}`)}>
+                      {titleOf(history.latest)}
+                    </a>
+                    <small class="line grow number">{agentName(history.latest.input.agent)}</small>
+                  </div>
+                  <AskCard ask={ask} history={history} />
+                </div>
+              ))}
+              {hasMore && <button onClick={showMore}>Show more</button>}
+            </>
+          )}
+        </Loaded>
+      </Steady>
     </main>
   );
 }

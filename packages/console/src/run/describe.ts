@@ -1,13 +1,15 @@
 import { brief, isRecord } from "#base";
 import { type EventData, type EventType, ROOT_TASK, type RunEvent, textOf } from "#contracts";
-import { describeWait } from "#state";
-import { agentName, count, counted, words } from "../ui/format.ts";
+import { describeWait, type RunState } from "#state";
+import { agentName, count, counted, legible, words } from "../ui/format.ts";
 import { type Tone, toneOf } from "../ui/tone.ts";
 import type { History } from "./history.ts";
 
 export type Line = { text: string; tone: Tone };
 
 export const taskName = (taskId: string) => (taskId === ROOT_TASK ? "main task" : taskId);
+
+export const titleOf = ({ input, runId }: RunState) => legible(brief(textOf(input.request), 200)) || runId;
 
 const line = (text: string, tone: Tone = "plain"): Line => ({ text, tone });
 
@@ -84,9 +86,15 @@ const DESCRIBERS: Describers = {
   "permit.requested": ({ model, reason }) => line(`${model}: ${reason}`, "warn"),
   "effect.not_found": ({ callId }, toolOf) => line(toolOf(callId)),
   "effect.resolved": ({ tool, outcome }) => line(`${tool}: ${words(outcome)}`, toneOf(outcome)),
-  "tool.finished": ({ callId, status, observation, verdict }, toolOf) =>
-    line(`${toolOf(callId)}: ${observation || status}`, verdict?.passed === false ? "bad" : toneOf(status)),
+  "tool.finished": (result, toolOf) =>
+    line(`${toolOf(result.callId)}: ${result.observation || result.status}`, toneOf(stateOfResult(result))),
 };
+
+/** A check that ran well may still have failed, and that is what a reader asks about. */
+export function stateOfResult({ status, verdict }: EventData<"tool.finished">): string {
+  if (!verdict || status !== "ok") return status;
+  return verdict.passed ? "passed" : "failed";
+}
 
 function describeAs<Type extends EventType>(type: Type, data: EventData<Type>, history: History): Line {
   const toolOf = (callId: string) => history.ofCall(callId, "tool.requested")?.data.tool ?? callId;

@@ -1,3 +1,4 @@
+import type { Client } from "#client";
 import type { EventType, RunEvent } from "#contracts";
 import { fold, type RunState, reduce } from "#state";
 
@@ -23,7 +24,14 @@ export class History {
     if (thread) file(this.#byThread, thread, event);
   }
 
-  get latest(): RunState | undefined {
+  /** Fetches the events that it lacks. */
+  async catchUp(client: Client, runId: string, signal?: AbortSignal): Promise<this> {
+    for (const event of await client.events(runId, { after: this.events.length, signal })) this.add(event);
+    return this;
+  }
+
+  get latest(): RunState {
+    if (!this.#latest) throw new Error("The run's events have not been read yet.");
     return this.#latest;
   }
 

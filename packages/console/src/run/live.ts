@@ -5,6 +5,8 @@ import { useCell } from "../ui/cell.ts";
 import { asSuretyError, changes, type Load, visible } from "../ui/load.ts";
 import { History } from "./history.ts";
 
+const AFTER_END_MS = 3000;
+
 /** For each task, the text so far of its last model request. */
 export type Drafts = Map<string, ModelDelta>;
 
@@ -24,18 +26,24 @@ export function useLiveRun(runId: string): Load<LiveRun> {
   const [tries, setTries] = useState(0);
   const { history, drafts } = live;
   const [isVisible, changeCount] = [useCell(visible), useCell(changes)];
-  // No stream outlasts a run, but an unknown effect can still be resolved afterwards.
-  const changesAfterEnd = history.latest?.result ? changeCount : 0;
+  const run = shown.value?.history.latest;
+  // No stream outlasts a run, but its effects can still be resolved afterwards, or contradicted.
+  const mayChange = run?.result && run.unknown.length + (run.onWord?.length ?? 0) > 0;
+  const changesAfterEnd = run?.result ? changeCount : 0;
+
+  useEffect(() => {
+    const timer = mayChange && isVisible ? setTimeout(() => setTries(tries + 1), AFTER_END_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [mayChange, isVisible, shown]);
 
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     let frame = 0;
     async function read() {
-      for (const event of await client.events(runId, { after: history.events.length, signal }))
-        history.add(event);
+      await history.catchUp(client, runId, signal);
       show({ value: live });
-      if (history.latest?.result || !isVisible) return;
+      if (history.latest.result || !isVisible) return;
       for await (const message of client.follow(runId, { after: history.events.length, signal })) {
         if (message.type === "model.delta") write(drafts, message.data);
         else history.add(message);
@@ -48,7 +56,7 @@ export function useLiveRun(runId: string): Load<LiveRun> {
     read().catch((error: unknown) => {
       if (signal.aborted) return;
       cancelAnimationFrame(frame);
-      show({ value: history.latest && live, error: asSuretyError(error) });
+      show({ value: history.events.length > 0 ? live : undefined, error: asSuretyError(error) });
     });
     return () => {
       controller.abort();

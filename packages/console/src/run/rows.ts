@@ -17,7 +17,8 @@ function matches(event: RunEvent, history: History, kind: Kind, search: string):
   if (kind !== "trouble" && !search) return true;
   const { text, tone } = describe(event, history);
   if (kind === "trouble" && tone !== "bad" && tone !== "warn") return false;
-  return `${event.type} ${text}`.toLowerCase().includes(search);
+  const has = (whole: string, part: string) => whole.toLowerCase().includes(part);
+  return has(`${event.type} ${text}`, search) || has(JSON.stringify(event.data), JSON.stringify(search).slice(1, -1));
 }
 
 /** The events that pass the filter. A new event costs one test, however long the run is. */

@@ -1,20 +1,23 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Route, setQuery } from "../shell/route.ts";
 import { count, duration, legible } from "../ui/format.ts";
 import { useKeys } from "../ui/keys.ts";
 import { Switch } from "../ui/parts.tsx";
 import { describe } from "./describe.ts";
 import type { Moment } from "./history.ts";
+import { revealInspector } from "./inspector/inspector.tsx";
 import { KINDS, type Kind, useRows } from "./rows.ts";
 
 /** Rows have one height, so only those in view need to exist. */
 const ROW_PX = 26;
 const SPARE_ROWS = 4;
 
-type Props = Moment & { selected: number | undefined; onSelect: (seq: number) => void };
+type Props = Moment & { query: Route["query"]; selected: number | undefined; onSelect: (seq: number) => void };
 
-export function Timeline({ history, run, selected, onSelect }: Props) {
-  const [kind, setKind] = useState<Kind>("all");
-  const [search, setSearch] = useState("");
+export function Timeline({ history, run, query, selected, onSelect }: Props) {
+  const kind = KINDS.find((name) => name === query.kind) ?? "all";
+  const setKind = (chosen: Kind) => setQuery({ kind: chosen === "all" ? undefined : chosen });
+  const search = query.find ?? "";
   const [top, setTop] = useState(0);
   const [height, setHeight] = useState(innerHeight);
   const list = useRef<HTMLDivElement>(null);
@@ -71,16 +74,18 @@ export function Timeline({ history, run, selected, onSelect }: Props) {
           aria-label="Filter events"
           placeholder="Filter"
           value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          onInput={(event) => setQuery({ find: event.currentTarget.value })}
           onKeyDown={({ key }) => key === "Enter" && list.current?.focus()}
         />
       </header>
+      {rows.length === 0 && <p class="state">No event matches.</p>}
       <div
         ref={list}
+        hidden={rows.length === 0}
         class="events"
         role="listbox"
         aria-label="Events"
-        aria-activedescendant={selected ? `event-${selected}` : undefined}
+        aria-activedescendant={inView.some(({ seq }) => seq === selected) ? `event-${selected}` : undefined}
         tabIndex={0}
         onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
           if (scrollTop !== top) follows.current = scrollTop + clientHeight > scrollHeight - ROW_PX;
@@ -91,7 +96,6 @@ export function Timeline({ history, run, selected, onSelect }: Props) {
           listKeys[event.key]?.();
         }}
       >
-        {rows.length === 0 && <p class="state">No event matches.</p>}
         <div style={{ height: `${rows.length * ROW_PX}px`, paddingTop: `${first * ROW_PX}px` }}>
           {inView.map((event, index) => {
             const { text, tone } = describe(event, history);
@@ -107,7 +111,10 @@ export function Timeline({ history, run, selected, onSelect }: Props) {
                 aria-posinset={first + index + 1}
                 aria-setsize={rows.length}
                 title={`${duration(event.at - startedAt)} after the start`}
-                onClick={() => onSelect(event.seq)}
+                onClick={() => {
+                  onSelect(event.seq);
+                  revealInspector();
+                }}
               >
                 <span class="seq">{count(event.seq)}</span>
                 <i class="dot" />

@@ -1,4 +1,7 @@
-import type { Check, Clause } from "#contracts";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Check, type Clause } from "#contracts";
+import { Problem } from "../ui/form.tsx";
+import { checked } from "../ui/problems.ts";
 
 const KINDS = {
   command: { label: "Command succeeds", example: "npm test", check: (run) => ({ kind: "command", run }) },
@@ -16,7 +19,11 @@ const KINDS = {
   },
 } satisfies Record<string, { label: string; example: string; check: (text: string) => Check }>;
 
-export type Draft = { key: number; kind: keyof typeof KINDS; text: string; failsFirst: boolean };
+type Draft = { key: number; kind: keyof typeof KINDS; text: string; failsFirst: boolean };
+
+export const blankCheck = (key: number): Draft => ({ key, kind: "command", text: "", failsFirst: false });
+
+const fieldOf = ({ key }: Draft) => `check-${key}`;
 
 const canFailFirst = ({ kind }: Draft) => kind === "command" || kind === "file";
 
@@ -25,7 +32,7 @@ export function clausesOf(drafts: Draft[]): Clause[] {
     .filter(({ text }) => text.trim())
     .map((draft, index) => ({
       id: `check-${index + 1}`,
-      check: KINDS[draft.kind].check(draft.text.trim()),
+      check: checked(Check, KINDS[draft.kind].check(draft.text.trim()), fieldOf(draft)),
       failsFirst: (canFailFirst(draft) && draft.failsFirst) || undefined,
     }));
 }
@@ -33,11 +40,20 @@ export function clausesOf(drafts: Draft[]): Clause[] {
 export function Checks({ drafts, onChange }: { drafts: Draft[]; onChange: (drafts: Draft[]) => void }) {
   const edit = (index: number, draft: Draft) => onChange(drafts.with(index, draft));
   const key = (drafts.at(-1)?.key ?? 0) + 1;
+  const [last, isAdded] = [useRef<HTMLInputElement>(null), useRef(false)];
+  useLayoutEffect(() => {
+    if (isAdded.current) last.current?.focus();
+    isAdded.current = false;
+  });
+  function add() {
+    isAdded.current = true;
+    onChange([...drafts, blankCheck(key)]);
+  }
   return (
     <fieldset class="field">
       <legend>Checks</legend>
       {drafts.map((draft, index) => (
-        <div key={draft.key} class="row">
+        <div key={draft.key} class="row check">
           <select
             aria-label={`Kind of check ${index + 1}`}
             value={draft.kind}
@@ -50,6 +66,8 @@ export function Checks({ drafts, onChange }: { drafts: Draft[]; onChange: (draft
             ))}
           </select>
           <input
+            ref={index === drafts.length - 1 ? last : undefined}
+            name={fieldOf(draft)}
             class="grow"
             aria-label={`Check ${index + 1}`}
             placeholder={KINDS[draft.kind].example}
@@ -73,13 +91,11 @@ export function Checks({ drafts, onChange }: { drafts: Draft[]; onChange: (draft
           >
             ×
           </button>
+          <Problem of={fieldOf(draft)} />
         </div>
       ))}
       <div class="row">
-        <button
-          type="button"
-          onClick={() => onChange([...drafts, { key, kind: "command", text: "", failsFirst: false }])}
-        >
+        <button type="button" onClick={add}>
           Add a check
         </button>
         <small>The run is completed only if every check passes.</small>

@@ -1,93 +1,57 @@
-import { useRef, useState } from "preact/hooks";
-import { RunStatus, type RunSummary, type RunsQuery } from "#contracts";
-import { go, hrefOf, type Route, setQuery } from "../shell/route.ts";
-import { useSession } from "../shell/session.ts";
+import { useRef } from "preact/hooks";
+import type { RunSummary } from "#contracts";
+import { go, hrefOf, type Route } from "../shell/route.ts";
+import { useScope, useSession } from "../shell/session.ts";
 import { agentName, count, duration, legible } from "../ui/format.ts";
 import { useKeys } from "../ui/keys.ts";
 import { useLoad, useSettled } from "../ui/load.ts";
-import { Ago, Badge, Switch } from "../ui/parts.tsx";
+import { Ago, Badge } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { useTitle } from "../ui/title.ts";
+import { Filters, searchOf } from "./filters.tsx";
 
 const PAGE = 100;
-const FIELDS = { agentId: "Agent", userId: "User", conversationId: "Conversation" };
 
 export function RunsPage({ query }: { query: Route["query"] }) {
   useTitle("Runs");
   const { client } = useSession();
-  const search = useRef<HTMLInputElement>(null);
   const table = useRef<HTMLTableElement>(null);
-  const status = RunStatus.safeParse(query.status).data;
-  const asked: RunsQuery = {
-    status,
-    agentId: useSettled(query.agentId?.trim()),
-    userId: useSettled(query.userId?.trim()),
-    conversationId: useSettled(query.conversationId?.trim()),
-    after: query.after,
-    limit: PAGE,
-  };
-  const page = useLoad(() => client.list(asked), Object.values(asked), { everyMs: 3000 });
-  const [text, setText] = useState("");
-  const isFiltered = text !== "" || Object.values(query).some(Boolean);
+  const maySubmit = useScope("submit");
+  const asked = useSettled(query);
+  const page = useLoad(async () => client.list({ ...searchOf(asked), limit: PAGE }), [asked], { everyMs: 3000 });
 
   function step(by: number) {
     const links = [...(table.current?.querySelectorAll("a") ?? [])];
     links[Math.max(0, links.findIndex((link) => link === document.activeElement) + by)]?.focus();
   }
-  useKeys({ "/": () => search.current?.focus(), j: () => step(1), k: () => step(-1) });
+  useKeys({ j: () => step(1), k: () => step(-1) });
 
   return (
     <main class="page">
       <header>
         <h1>Runs</h1>
-        <a class="button primary" href="#/new">
-          New run
-        </a>
+        {maySubmit && (
+          <a class="button primary" href="#/new">
+            New run
+          </a>
+        )}
       </header>
-      <div class="filters">
-        <Switch
-          label="Status"
-          choices={["all", ...RunStatus.options]}
-          chosen={status ?? "all"}
-          onChoose={(chosen) => setQuery({ status: chosen === "all" ? undefined : chosen, after: undefined })}
-        />
-        {Object.entries(FIELDS).map(([name, label]) => (
-          <input
-            key={name}
-            aria-label={label}
-            placeholder={label}
-            value={query[name] ?? ""}
-            onInput={(event) => setQuery({ [name]: event.currentTarget.value, after: undefined })}
-          />
-        ))}
-        <input
-          ref={search}
-          class="grow"
-          type="search"
-          aria-label="Filter this page"
-          placeholder="Request, id or outcome, on this page"
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      </div>
+      <Filters query={query} />
       <Loaded from={page}>
         {({ runs, next }) => {
-          const shown = runs.filter((run) => mentions(run, text));
           return (
             <>
-              {shown.length > 0 && (
+              {runs.length > 0 && (
                 <table ref={table} class="runs">
                   <Heading />
                   <tbody>
-                    {shown.map((run) => (
+                    {runs.map((run) => (
                       <Row key={run.runId} run={run} />
                     ))}
                   </tbody>
                 </table>
               )}
-              {shown.length === 0 && (
-                <NoRuns clear={isFiltered ? () => (setText(""), go("runs")) : undefined} />
-              )}
+              {runs.length === 0 && <NoRuns isFiltered={Object.values(query).some(Boolean)} />}
               <div class="actions">
                 {query.after && <a href={hrefOf("runs", { ...query, after: undefined })}>Newest runs</a>}
                 {next && <a href={hrefOf("runs", { ...query, after: next })}>Older runs</a>}
@@ -100,20 +64,19 @@ export function RunsPage({ query }: { query: Route["query"] }) {
   );
 }
 
-function mentions({ title, runId, outcome }: RunSummary, text: string): boolean {
-  return [title, runId, outcome].join(" ").toLowerCase().includes(text.trim().toLowerCase());
-}
-
-function NoRuns({ clear }: { clear: (() => void) | undefined }) {
-  return clear ? (
+function NoRuns({ isFiltered }: { isFiltered: boolean }) {
+  const maySubmit = useScope("submit");
+  return isFiltered ? (
     <Empty title="No run matches">
-      <button onClick={clear}>Clear the filters</button>
+      <button onClick={() => go("runs")}>Clear the filters</button>
     </Empty>
   ) : (
     <Empty title="No runs yet">
-      <p>
-        <a href="#/new">Start one here</a>, or from a terminal with <code>surety run "your request"</code>.
-      </p>
+      {maySubmit && (
+        <p>
+          <a href="#/new">Start one here</a>, or from a terminal with <code>surety run "your request"</code>.
+        </p>
+      )}
     </Empty>
   );
 }
@@ -128,18 +91,18 @@ function Heading() {
         <th class="wide-only">User</th>
         <th class="number wide-only">Events</th>
         <th class="number wide-only">Took</th>
-        <th class="number">Started</th>
+        <th class="number wide-only">Started</th>
       </tr>
     </thead>
   );
 }
 
 function Row({ run }: { run: RunSummary }) {
-  const { runId, status, outcome, setAside, asks, unknownTools } = run;
+  const { runId, status, outcome, setAside, sleep, asks, unknownTools } = run;
   return (
     <tr>
       <td title={setAside}>
-        <Badge of={outcome ?? (setAside ? "set_aside" : status)} />
+        <Badge of={outcome ?? (setAside ? "set_aside" : sleep ? "sleeping" : status)} />
       </td>
       <td>
         <div class="row">
@@ -147,6 +110,11 @@ function Row({ run }: { run: RunSummary }) {
           <a class="line" href={hrefOf(`runs/${runId}`)}>
             {legible(run.title) || runId}
           </a>
+          {sleep?.until && (
+            <span class="tag wide-only">
+              wakes <Ago at={sleep.until} />
+            </span>
+          )}
           {asks > 0 && <span class="tag warn">needs you</span>}
           {unknownTools.length > 0 && <span class="tag warn">unknown effect</span>}
         </div>
@@ -155,7 +123,7 @@ function Row({ run }: { run: RunSummary }) {
       <td class="muted wide-only">{legible(run.userId)}</td>
       <td class="muted number wide-only">{count(run.seq)}</td>
       <td class="muted number wide-only">{outcome && duration(run.updatedAt - run.createdAt)}</td>
-      <td class="muted number">
+      <td class="muted number wide-only">
         <Ago at={run.createdAt} />
       </td>
     </tr>

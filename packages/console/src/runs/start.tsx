@@ -1,134 +1,115 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { ulid } from "ulid";
-import { type ArtifactRef, MAX_ARTIFACT_BYTES } from "#contracts";
-import { AgentChoice, chosenAgent } from "../agents/choice.tsx";
-import { go } from "../shell/route.ts";
-import { useSession } from "../shell/session.ts";
-import { Field, type Fields, Form } from "../ui/form.tsx";
-import { legible, size } from "../ui/format.ts";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type ArtifactRef, Budget, Id, Label, Message, type RunInput } from "#contracts";
+import { AGENT_FAULTS, AgentChoice, chosenAgent } from "../agents/choice.tsx";
+import { go, hrefOf } from "../shell/route.ts";
+import { useScope, useSession } from "../shell/session.ts";
+import { useDraft } from "../ui/draft.ts";
+import { Field, Form, NoDefault, type Sending } from "../ui/form.tsx";
+import { checked, FieldError, given } from "../ui/problems.ts";
+import { Empty } from "../ui/states.tsx";
 import { useTitle } from "../ui/title.ts";
-import { Checks, clausesOf, type Draft } from "./checks.tsx";
+import { Attachments, uploading } from "./attachments.tsx";
+import { blankCheck, Checks, clausesOf } from "./checks.tsx";
+
+/** A field has the name by which the gateway's refusals know it. */
+const BLANK = {
+  request: "",
+  agentId: "",
+  checks: [blankCheck(0)],
+  attachments: [] as ArtifactRef[],
+  "budget.maxModelCalls": "",
+  "budget.maxCostUsd": "",
+  conversationId: "",
+  "source.repository": "",
+};
+
+function inputOf(runId: string, values: typeof BLANK): RunInput {
+  function limit(name: "maxModelCalls" | "maxCostUsd") {
+    const text = given(values[`budget.${name}`]);
+    return checked(Budget.shape[name], text && Number(text), `budget.${name}`);
+  }
+  const request = checked(Message, values.request.trim(), "request");
+  const acceptance = clausesOf(values.checks);
+  const repository = checked(Id.optional(), given(values["source.repository"]), "source.repository");
+  return {
+    runId,
+    request,
+    ...chosenAgent(values.agentId),
+    // With a conversation of its own, the run can be replied to.
+    conversationId: checked(Label, given(values.conversationId) ?? runId, "conversationId"),
+    attachments: values.attachments,
+    budget: { maxModelCalls: limit("maxModelCalls"), maxCostUsd: limit("maxCostUsd") },
+    ...(acceptance.length > 0 && { contract: { acceptance } }),
+    ...(repository && { source: { repository } }),
+  };
+}
 
 export function StartPage() {
   useTitle("New run");
-  const { client } = useSession();
-  // One id for the form, so that sending it again after a lost reply can't start a second run.
-  const [runId] = useState(() => ulid());
-  const [files, setFiles] = useState<File[]>([]);
-  const [drafts, setDrafts] = useState<Draft[]>([{ key: 0, kind: "command", text: "", failsFirst: false }]);
-  const request = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => request.current?.focus(), []);
-
-  async function upload(file: File): Promise<ArtifactRef> {
-    if (file.size > MAX_ARTIFACT_BYTES) {
-      throw new Error(`${file.name} is larger than ${size(MAX_ARTIFACT_BYTES)}. Remove it, or split it.`);
-    }
-    return client.artifacts.upload(file, { mediaType: await mediaTypeOf(file), name: file.name });
-  }
-
-  async function start({ text }: Fields) {
-    const number = (name: string) => (text(name) === undefined ? undefined : Number(text(name)));
-    const [acceptance, repository] = [clausesOf(drafts), text("repository")];
-    const attachments: ArtifactRef[] = [];
-    for (const file of files) attachments.push(await upload(file));
-    await client.submit({
-      runId,
-      request: text("request") ?? "",
-      ...chosenAgent(text("agent")),
-      conversationId: text("conversation"),
-      attachments,
-      budget: { maxModelCalls: number("maxModelCalls"), maxCostUsd: number("maxCostUsd") },
-      ...(acceptance.length > 0 && { contract: { acceptance } }),
-      ...(repository && { source: { repository } }),
-    });
-    go(`runs/${runId}`);
-  }
-
   return (
     <main class="page narrow">
       <header>
         <h1>New run</h1>
       </header>
-      <Form
-        onSubmit={start}
-        actions={
-          <>
-            <button class="primary">Start run</button>
-            <small>
-              <kbd>Ctrl</kbd> <kbd>Enter</kbd>
-            </small>
-          </>
-        }
-      >
-        <Field label="Request">
-          <textarea ref={request} name="request" rows={6} required placeholder="What should the agent do?" />
-        </Field>
-        <AgentChoice otherwise="The default agent" />
-        <Checks drafts={drafts} onChange={setDrafts} />
-        <Attachments files={files} onChange={setFiles} />
-        <details>
-          <summary>Limits, conversation and repository</summary>
-          <div class="columns">
-            <Field label="Most model calls" hint="Lowers the agent's own limit.">
-              <input name="maxModelCalls" type="number" min={0} />
-            </Field>
-            <Field label="Most cost, in US dollars" hint="Needs a model with prices.">
-              <input name="maxCostUsd" type="number" min={0} step="any" />
-            </Field>
-            <Field label="Conversation" hint="The run sees its earlier turns.">
-              <input name="conversation" />
-            </Field>
-            <Field label="Repository" hint="A name from the config. The run returns a patch.">
-              <input name="repository" />
-            </Field>
-          </div>
-        </details>
-      </Form>
+      {useScope("submit") ? <StartForm /> : <Empty title="Starting a run needs a key with the scope “submit”" />}
     </main>
   );
 }
 
-/** A browser goes by the name alone: it has no type for source code, and takes `.ts` for video. */
-async function mediaTypeOf(file: File): Promise<string> {
-  if (/^(text|image)\/|json|pdf/.test(file.type)) return file.type;
-  const start = new Uint8Array(await file.slice(0, 8000).arrayBuffer());
-  return start.includes(0) ? file.type || "application/octet-stream" : "text/plain";
-}
+function StartForm() {
+  const { client } = useSession();
+  const draft = useDraft("new", BLANK);
+  const request = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => request.current?.focus(), []);
 
-function Attachments({ files, onChange }: { files: File[]; onChange: (files: File[]) => void }) {
-  const picker = useRef<HTMLInputElement>(null);
+  async function start({ isShown }: Sending) {
+    if (uploading.value.length > 0) throw new FieldError("attachments", "Wait until the upload has ended.");
+    const { runId } = await client.submit(inputOf(draft.id, draft.values));
+    if (isShown()) go(`runs/${runId}`);
+  }
+
   return (
-    <fieldset class="field">
-      <legend>Attachments</legend>
-      {files.map((file, index) => (
-        <div key={index} class="row">
-          <span class="line">{legible(file.name)}</span>
-          <small>{size(file.size)}</small>
-          <button
-            type="button"
-            class="quiet"
-            aria-label={`Remove ${file.name}`}
-            onClick={() => onChange(files.toSpliced(index, 1))}
-          >
-            ×
-          </button>
-        </div>
-      ))}
-      <div class="row">
-        <button type="button" onClick={() => picker.current?.click()}>
-          Attach files
-        </button>
-      </div>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => {
-          onChange([...files, ...(currentTarget.files ?? [])]);
-          currentTarget.value = "";
-        }}
+    <Form
+      draft={draft}
+      hrefOfRun={(id) => hrefOf(`runs/${id}`)}
+      fieldsAtFault={AGENT_FAULTS}
+      onSubmit={start}
+      actions={
+        <>
+          <button class="primary">Start run</button>
+          <small>
+            <kbd>Ctrl</kbd> <kbd>Enter</kbd>
+          </small>
+        </>
+      }
+    >
+      <NoDefault />
+      <Field label="Request" name="request">
+        <textarea ref={request} {...draft.field("request")} rows={6} placeholder="What should the agent do?" />
+      </Field>
+      <AgentChoice otherwise="The default agent" field={draft.field("agentId")} />
+      <Checks drafts={draft.values.checks} onChange={(checks) => draft.set({ checks })} />
+      <Attachments
+        files={draft.values.attachments}
+        change={(edit) => draft.set({ attachments: edit(draft.values.attachments) })}
       />
-    </fieldset>
+      <details>
+        <summary>Limits, conversation and repository</summary>
+        <div class="columns">
+          <Field label="Most model calls" name="budget.maxModelCalls" hint="Lowers the agent's own limit.">
+            <input {...draft.field("budget.maxModelCalls")} inputMode="numeric" />
+          </Field>
+          <Field label="Most cost, in US dollars" name="budget.maxCostUsd" hint="Needs a model with prices.">
+            <input {...draft.field("budget.maxCostUsd")} inputMode="decimal" />
+          </Field>
+          <Field label="Conversation" name="conversationId" hint="The run sees its earlier turns.">
+            <input {...draft.field("conversationId")} />
+          </Field>
+          <Field label="Repository" name="source.repository" hint="A name from the config. The run returns a patch.">
+            <input {...draft.field("source.repository")} />
+          </Field>
+        </div>
+      </details>
+    </Form>
   );
 }

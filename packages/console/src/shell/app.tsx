@@ -1,4 +1,4 @@
-import { useErrorBoundary } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { messageOf } from "#base";
 import { GatewayError } from "#client";
 import { AgentsPage } from "../agents/page.tsx";
@@ -6,11 +6,12 @@ import { InboxPage } from "../inbox/page.tsx";
 import { RunPage } from "../run/page.tsx";
 import { RunsPage } from "../runs/page.tsx";
 import { StartPage } from "../runs/start.tsx";
+import { TriggersPage } from "../triggers/page.tsx";
 import { useCell } from "../ui/cell.ts";
 import { useLoad } from "../ui/load.ts";
 import { Empty, Failure, Loaded } from "../ui/states.tsx";
 import { Bar } from "./bar.tsx";
-import { apiKey } from "./key.ts";
+import { apiKey, keepKey, refuseKey } from "./key.ts";
 import { type Route, route } from "./route.ts";
 import { openSession, SessionContext } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
@@ -23,9 +24,12 @@ export function App() {
 function SignedIn({ apiKey }: { apiKey: string }) {
   const current = useCell(route);
   const session = useLoad(() => openSession(apiKey), [apiKey]);
-  const { error } = session;
+  const { value, error } = session;
   const isRefused = error instanceof GatewayError ? error.status < 429 : error?.code === "invalid_setting";
-  if (isRefused) return <SignIn refusal={error?.message} />;
+  useLayoutEffect(() => {
+    if (value) keepKey(apiKey);
+    else if (error && isRefused) refuseKey(apiKey, error.message);
+  }, [value, error]);
   return (
     <Loaded from={session}>
       {(value) => (
@@ -46,11 +50,13 @@ function Guarded(current: Route) {
 function Page({ section, id, query }: Route) {
   switch (section) {
     case "runs":
-      return id ? <RunPage runId={id} at={Number(query.at) || undefined} /> : <RunsPage query={query} />;
+      return id ? <RunPage runId={id} query={query} /> : <RunsPage query={query} />;
     case "new":
       return <StartPage />;
     case "inbox":
       return <InboxPage />;
+    case "triggers":
+      return <TriggersPage query={query} />;
     case "agents":
       return <AgentsPage agentId={id} query={query} />;
     default:

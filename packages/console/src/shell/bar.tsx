@@ -7,7 +7,7 @@ import { useLoad } from "../ui/load.ts";
 import { signOut } from "./key.ts";
 import mark from "./mark.svg";
 import { go } from "./route.ts";
-import { reachable, useSession } from "./session.ts";
+import { reachable, useScope, useSession } from "./session.ts";
 
 const SHORTCUTS = [
   ["r", "Runs"],
@@ -19,18 +19,22 @@ const SHORTCUTS = [
   ["k", "Previous run or event"],
   ["l", "Back to the latest event"],
   ["f", "Fork from this event"],
+  ["t", "Switch between the transcript and the events"],
   ["?", "This list"],
 ];
+
+const MOST_COUNTED = 99;
 
 export function Bar({ section }: { section: string }) {
   const { client, me } = useSession();
   const [showsKeys, showKeys] = useState(false);
-  const waiting = useLoad(() => runsInNeed(client), [client], { everyMs: 5000 }).value;
+  const maySubmit = useScope("submit");
+  const waiting = useLoad(() => runsInNeed(client, MOST_COUNTED), [client], { everyMs: 5000 }).value;
   useKeys({
     r: () => go("runs"),
     i: () => go("inbox"),
     a: () => go("agents"),
-    n: () => go("new"),
+    ...(maySubmit && { n: () => go("new") }),
     "?": () => showKeys(true),
   });
   const link = (name: string) => ({
@@ -40,8 +44,8 @@ export function Bar({ section }: { section: string }) {
 
   return (
     <header class="bar">
-      <a class="brand" href="#/runs">
-        <img src={mark} alt="" /> Surety
+      <a class="brand" href="#/runs" aria-label="Surety">
+        <img src={mark} alt="" /> <span class="wide-only">Surety</span>
       </a>
       <nav aria-label="Sections">
         <a {...link("runs")}>Runs</a>
@@ -51,6 +55,7 @@ export function Bar({ section }: { section: string }) {
             <span class="count">{`${waiting.runs.length}${waiting.more ? "+" : ""}`}</span>
           )}
         </a>
+        <a {...link("triggers")}>Triggers</a>
         <a {...link("agents")}>Agents</a>
       </nav>
       <span class="grow" role="status">

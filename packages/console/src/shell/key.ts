@@ -1,24 +1,62 @@
+import { ulid } from "ulid";
 import { Cell } from "../ui/cell.ts";
+import { forgetDrafts } from "../ui/draft.ts";
 
-const STORED_AS = "surety.key";
+/** A key lasts as long as its tab does: a port on this machine may be another program's tomorrow. */
+const KEY = "surety.key";
 
-/** The API key. It lasts as long as the tab does: a port on this machine may be another program's tomorrow. */
-export const apiKey = new Cell(sessionStorage.getItem(STORED_AS));
+/**
+ * Names the sign-in that a tab's key belongs to. Signing out removes the copy that all tabs share, so a tab
+ * that was on another site meanwhile finds out when it comes back.
+ */
+const SIGN_IN = "surety.signIn";
 
-/** Lets a link that opens in a new tab sign in from the others, and one sign-out reach them all. */
-const otherTabs = new BroadcastChannel(STORED_AS);
-type TabMessage = "ask" | "sign-out" | { key: string };
+/** The key to use, or to try. Only one that the gateway has taken is stored, or passed to another tab. */
+export const apiKey = new Cell<string | null>(null);
+
+/** Why the last key that was tried is of no use. */
+export const refusal = new Cell<string | undefined>(undefined);
+const refused = new Set<string>();
+
+const otherTabs = new BroadcastChannel(KEY);
+type TabMessage = "ask" | { key: string };
 const tellTabs = (message: TabMessage) => otherTabs.postMessage(message);
 
-export function keepKey(key: string | null): void {
-  if (key === null) sessionStorage.removeItem(STORED_AS);
-  else sessionStorage.setItem(STORED_AS, key);
+const isSignedOut = () =>
+  sessionStorage.getItem(KEY) !== null && sessionStorage.getItem(SIGN_IN) !== localStorage.getItem(SIGN_IN);
+
+function storedKey(): string | null {
+  const key = sessionStorage.getItem(KEY);
+  return key === null || refused.has(key) || isSignedOut() ? null : key;
+}
+
+export function keepKey(key: string): void {
+  const signIn = localStorage.getItem(SIGN_IN) ?? ulid();
+  localStorage.setItem(SIGN_IN, signIn);
+  sessionStorage.setItem(SIGN_IN, signIn);
+  sessionStorage.setItem(KEY, key);
+  refusal.value = undefined;
   apiKey.value = key;
 }
 
+/** Goes back to the tab's last good key, or else to another tab's. */
+export function refuseKey(key: string, why: string): void {
+  refused.add(key);
+  refusal.value = why;
+  apiKey.value = storedKey();
+  if (!apiKey.value) tellTabs("ask");
+}
+
 export function signOut(): void {
-  keepKey(null);
-  tellTabs("sign-out");
+  localStorage.removeItem(SIGN_IN);
+  followSignOut();
+}
+
+function followSignOut(): void {
+  if (!isSignedOut()) return;
+  sessionStorage.clear();
+  forgetDrafts();
+  apiKey.value = null;
 }
 
 /** `#key=KEY` signs in, and `#key=KEY&run=ID` opens a run too. A browser sends no fragment to any server. */
@@ -26,17 +64,21 @@ function takeKeyFromAddress(): void {
   if (!location.hash.startsWith("#key=")) return;
   const given = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const run = given.get("run");
-  keepKey(given.get("key") || null);
+  apiKey.value = given.get("key") || apiKey.value;
   location.replace(run ? `#/runs/${encodeURIComponent(run)}` : "#/runs");
 }
 
 export function watchForKeys(): void {
+  followSignOut();
+  apiKey.value = storedKey();
   takeKeyFromAddress();
   addEventListener("hashchange", takeKeyFromAddress);
+  addEventListener("storage", followSignOut);
+  addEventListener("pageshow", followSignOut);
   otherTabs.onmessage = ({ data }: MessageEvent<TabMessage>) => {
-    if (data === "sign-out") keepKey(null);
-    else if (data !== "ask") keepKey(apiKey.value ?? data.key);
-    else if (apiKey.value) tellTabs({ key: apiKey.value });
+    const key = storedKey();
+    if (data === "ask") return void (key && tellTabs({ key }));
+    if (!apiKey.value && !refused.has(data.key)) apiKey.value = data.key;
   };
   if (!apiKey.value) tellTabs("ask");
 }

@@ -26,7 +26,7 @@ export class Cell<Value> {
 }
 
 export function useCell<Value>(cell: Cell<Value>): Value {
-  const [value, setValue] = useState(cell.value);
-  useLayoutEffect(() => cell.subscribe(setValue), [cell]);
-  return value;
+  const [, redraw] = useState(cell.value);
+  useLayoutEffect(() => cell.subscribe(redraw), [cell]);
+  return cell.value;
 }

@@ -1,15 +1,22 @@
 import { useLayoutEffect } from "preact/hooks";
 
-const TAKES_KEYS = "input:not([type=range], [type=checkbox]), textarea, select";
+const TAKES_KEYS = "input:not([type=range], [type=checkbox]), textarea, select, form button[type=button]";
+
+const takesKeys = ({ target }: Event) => target instanceof Element && target.matches(TAKES_KEYS);
+
+/** Stays true when the field vanishes, since the letters that follow were still meant for it. */
+let isTyping = false;
+addEventListener("focusin", (event) => (isTyping = takesKeys(event)));
+addEventListener("pointerdown", (event) => (isTyping = takesKeys(event)));
+addEventListener("keydown", ({ key }) => (isTyping &&= key !== "Escape"));
 
 /** Single-key shortcuts. They rest while the user types or a dialog is open. */
 export function useKeys(actions: Record<string, () => void>): void {
   useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       const action = actions[event.key];
-      const isTyping = event.target instanceof Element && event.target.matches(TAKES_KEYS);
       const isChord = event.ctrlKey || event.metaKey || event.altKey;
-      if (!action || isTyping || isChord || document.querySelector("dialog[open]")) return;
+      if (!action || isTyping || takesKeys(event) || isChord || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       action();
     }

@@ -41,7 +41,7 @@ export function Loaded<Value>({
   return (
     <>
       {error && (
-        <p class="notice bad" role="alert">
+        <p class="notice bad floating" role="alert">
           This may be out of date. {error.message}
         </p>
       )}

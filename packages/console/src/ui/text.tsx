@@ -8,7 +8,7 @@ import { Facts } from "./parts.tsx";
 const FIRST_CHARS = 20_000;
 
 /** Laying out megabytes would stall the slider, so a long text is shown in steps. */
-function useStart(text: string) {
+export function useStart(text: string) {
   const [chars, setChars] = useState(FIRST_CHARS);
   const more = text.length > chars && (
     <button type="button" class="more" onClick={() => setChars(chars * 10)}>
@@ -61,27 +61,5 @@ export function Arguments({ value }: { value: unknown }) {
     <div class="arguments">
       <Facts of={Object.fromEntries(shown)} />
     </div>
-  );
-}
-
-function kindOfLine(line: string): string | undefined {
-  if (/^(diff |index |--- |\+\+\+ |@@)/.test(line)) return "heading";
-  if (line.startsWith("+")) return "added";
-  return line.startsWith("-") ? "removed" : undefined;
-}
-
-export function Diff({ text }: { text: string }) {
-  const { shown, more } = useStart(text.replace(/\n$/, ""));
-  return (
-    <>
-      <pre class="diff" tabIndex={0}>
-        {shown.split("\n").map((line, index) => (
-          <span key={index} class={kindOfLine(line)}>
-            {`${line}\n`}
-          </span>
-        ))}
-      </pre>
-      {more}
-    </>
   );
 }

@@ -106,6 +106,8 @@ export const callEvents = {
     attempt: attempt.optional(),
     /** Given for a late signal: its id. */
     signalId: z.string().optional(),
+    /** A person had found the opposite, so the effect needs a person again. */
+    contradicts: omittable(z.literal(true)),
     observation: z.string(),
     evidence: z.array(Evidence).optional(),
   }),

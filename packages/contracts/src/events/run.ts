@@ -91,7 +91,7 @@ export const runEvents = {
   }),
   "message.received": z.strictObject({
     message: z.array(MessageBlock),
-    messageId,
+    messageId: omittable(z.string()),
     by: z.string(),
     /** The question that it answers. Without one it steers the run's next step. */
     callId: z.string().optional(),

@@ -2,8 +2,8 @@ import type { RunResult, ValidationResult } from "#contracts";
 import type { RunState } from "../run.ts";
 import { isRecorded } from "./history.ts";
 
-const UNPROVED =
-  "Its checks passed on recorded answers, which prove nothing about this run. Fork it with live tools to prove it.";
+const unprovedFork = (original: string) =>
+  `Its checks passed on recorded answers, which prove nothing about this run. To prove it, fork the original, run ${original}, with live tools.`;
 
 /** These layers need no tool, so even a recorded fork checks them itself. */
 export function asRecorded(result: ValidationResult): ValidationResult {
@@ -26,7 +26,7 @@ export function asForkResult(run: RunState, result: RunResult): RunResult {
     ...unproved,
     outcome: "partial",
     stopReason: "recorded_only",
-    unresolved: [{ kind: "stop", description: UNPROVED }],
+    unresolved: [{ kind: "stop", description: unprovedFork(fork.runId) }],
   };
 }
 

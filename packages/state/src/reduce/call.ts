@@ -1,4 +1,5 @@
 import { ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
+import { effectsAfter } from "../effects.ts";
 import { repeatsAfter } from "../repeats.ts";
 import type { Call, RunState } from "../run.ts";
 import { isSuspect } from "../stopping.ts";
@@ -96,8 +97,7 @@ export const callReducers = {
 
   "effect.resolved": (run, resolution) => {
     const { callId, taskId } = resolution;
-    const unknown = run.unknown.filter((effect) => effect.callId !== callId);
-    const resolved = { ...writesAfterResolution(run, resolution), unknown };
+    const resolved = effectsAfter(writesAfterResolution(run, resolution), resolution);
     const task = findTask(run, taskId);
     const modelIsStillAtWork =
       task?.status === "running" && task.candidate === undefined && !findCall(run, callId);

@@ -9,7 +9,7 @@ import {
   type ToolResult,
 } from "#contracts";
 import { type ClaimedWork, type Decide, type Decision, NOTHING } from "#runtime";
-import { backoffMs, findCall, finishCall, isInDoubt, type RunState } from "#state";
+import { backoffMs, contradiction, effectInDoubt, findCall, finishCall, isInDoubt, type RunState } from "#state";
 import { filesAfter } from "../call/files.ts";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
@@ -147,7 +147,7 @@ function recordResult(
   const isDone = result.status === "ok";
   const isLastRun = open
     ? open.runs === call.runs + 1
-    : run.unknown.some((effect) => effect.callId === call.callId && effect.runs === call.runs + 1);
+    : effectInDoubt(run, ({ callId }) => callId === call.callId)?.runs === call.runs + 1;
   if (!isDone && !isLastRun) return NOTHING;
   const resolved = event("effect.resolved", {
     callId: call.callId,
@@ -156,6 +156,7 @@ function recordResult(
     outcome: isDone ? "done" : "failed",
     by: "late result",
     attempt: attempt.number,
+    contradicts: contradiction(run, call.callId, isDone),
     observation: result.observation,
     evidence: result.evidence,
   });

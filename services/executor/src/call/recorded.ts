@@ -29,7 +29,7 @@ export async function answerFromLog({ executor: { runtime }, run, call }: Job): 
   const what = isOwnWork(call)
     ? `${call.tool} ${brief(JSON.stringify(call.arguments) ?? "", 300)}`
     : `${subject} after the writes that this fork made`;
-  const detail = `Run ${run.input.fork?.runId} has no recorded answer for call ${call.callId}: ${what}. Fork with live tools to carry it out.`;
+  const detail = `Run ${run.input.fork?.runId} has no recorded answer for call ${call.callId}: ${what}. Fork that run with live tools to carry it out.`;
   const unanswered = finishCall(call, { status: "cancelled", observation: detail });
   const stop = event("run.stopping", { reason: "no_recorded_answer", detail });
   return { events: run.stopping ? [unanswered] : [unanswered, stop] };

@@ -133,12 +133,12 @@ function checkTimes(input: RunInput): void {
 
 function agentFor({ loader }: Runtime, { defaultAgent }: AcceptSettings, input: RunInput): Promise<Agent> {
   const agentId = input.agentId ?? defaultAgent;
-  if (!agentId) throw invalid('"agentId" is missing, and the config names no default agent');
+  if (!agentId) throw invalid('"agentId" is missing, and the config names no default agent', "agentId");
   return input.agentVersion ? loader.load(agentId, input.agentVersion) : loader.loadActive(agentId);
 }
 
-function invalid(problem: string): SuretyError {
-  return new SuretyError("invalid_input", `Invalid RunInput: ${problem}.`);
+function invalid(problem: string, field?: string): SuretyError {
+  return new SuretyError("invalid_input", `Invalid RunInput: ${problem}.`, { field });
 }
 
 function checkAgainst(
@@ -149,6 +149,7 @@ function checkAgainst(
   if (source && !repositories.includes(source.repository)) {
     throw invalid(
       `"source.repository": ${JSON.stringify(source.repository)} is not among the config's repositories`,
+      "source.repository",
     );
   }
   for (const clause of contract?.acceptance ?? []) {

@@ -12,6 +12,7 @@ import type {
 import type { Runtime } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
 import { historyOf } from "../history.ts";
+import { idTaken } from "./busy.ts";
 import { forkEvents } from "./fork-events.ts";
 import { lastScan } from "./fork-files.ts";
 
@@ -31,20 +32,35 @@ export async function fork(
     );
   }
 
+  const { runId = runtime.newId() } = request;
+  const isRepeat = () => hasForked(runtime, { ...key, runId }, point, { ...request, tools });
+  if (await isRepeat()) return { runId, at: point.seq };
+
   const agent = await agentFor(runtime, point, request);
   const [problem] = planProblems(point.input.workflow ?? [], agent);
   if (problem) throw refusal(`Agent "${agent.id}" can't carry out this run's plan: ${problem}.`);
   const former = await runtime.agentOf(point).catch(unlessGone);
   const patch = tools === "live" ? await workSoFar(runtime, inherited) : undefined;
 
-  const runId = runtime.newId();
   const now = runtime.clock.now();
   const { events, budget } = forkEvents({ history, point, runId, agent, former, tools, by, patch, now });
   checkCostCap(agent, [budget, ...point.tasks.map(({ spec }) => spec?.budget)]);
   const artifacts = await artifactsFor(runtime, key.workspaceId, events);
   const result = await runtime.runs.start({ workspaceId: key.workspaceId, runId }, events, artifacts);
-  if (result === "committed") return { runId, at: point.seq };
+  if (result === "committed" || (await isRepeat())) return { runId, at: point.seq };
+  if (result !== "retired") throw idTaken(runId);
   throw refusal(`Version "${agent.version}" of agent "${agent.id}" is retired. Fork with another.`);
+}
+
+/** Whether the same request has made this fork already. It throws if the id is another run's. */
+async function hasForked(runtime: Runtime, key: RunKey, point: RunState, request: ForkRequest): Promise<boolean> {
+  const { fork: origin, agent, parent } = (await runtime.runs.load(key))?.input ?? {};
+  if (!agent) return false;
+  const { agentId, agentVersion = agentId ? agent.version : point.input.agent.version } = request;
+  const isSameAgent = agent.id === (agentId ?? point.input.agent.id) && agent.version === agentVersion;
+  const isSamePlace = !parent && origin?.runId === point.runId && origin.at === point.seq;
+  if (isSameAgent && isSamePlace && origin.tools === request.tools) return true;
+  throw idTaken(key.runId);
 }
 
 const refusal = (message: string) => new SuretyError("not_forkable", message);

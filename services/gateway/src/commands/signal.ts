@@ -2,6 +2,8 @@ import { SuretyError } from "#base";
 import { event, type RunKey, type SignalRequest } from "#contracts";
 import { type Decision, jsonArtifact, NOTHING, type Runtime, requireFormat } from "#runtime";
 import {
+  contradiction,
+  effectInDoubt,
   awaitedSignal,
   finishCall,
   type History,
@@ -35,8 +37,8 @@ function hasSeen(history: History, id: string): boolean {
 function receive(run: RunState, signal: Signal): Decision {
   const { id, name, payload, by } = signal;
   const isAwaited = run.calls.some((call) => awaitedSignal(call) === name);
-  const effect = run.unknown.find((unknown) => unknown.signal === name);
-  if (effect && !isAwaited) return settleLate(effect, signal);
+  const effect = effectInDoubt(run, (each) => each.signal === name);
+  if (effect && !isAwaited) return settleLate(run, effect, signal);
   if (run.result || (run.stopping && !isAwaited))
     throw new SuretyError("run_ended", `Run ${run.runId} has ended, so it takes no more signals.`);
   if (!isAwaited && (run.signals?.length ?? 0) >= MAX_KEPT_SIGNALS) {
@@ -49,7 +51,7 @@ function receive(run: RunState, signal: Signal): Decision {
 }
 
 /** The payload has passed none of the tool's code or the agent's hooks, so it is evidence, and no model reads it. */
-function settleLate({ callId, taskId, tool }: UnknownEffect, { id, name, payload = null }: Signal): Decision {
+function settleLate(run: RunState, { callId, taskId, tool }: UnknownEffect, { id, name, payload = null }: Signal): Decision {
   const artifact = jsonArtifact(payload);
   const summary = `The signal ${JSON.stringify(name)} came late`;
   const resolved = event("effect.resolved", {
@@ -59,6 +61,7 @@ function settleLate({ callId, taskId, tool }: UnknownEffect, { id, name, payload
     outcome: "done",
     by: "late signal",
     signalId: id,
+    contradicts: contradiction(run, callId, true),
     observation: `${summary}, so the work was carried out. That doesn't say how it went.`,
     evidence: [{ kind: "result", uri: `call:${callId}`, summary, artifact: artifact.ref }],
   });

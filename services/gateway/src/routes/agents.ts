@@ -1,5 +1,6 @@
 import { SuretyError } from "#base";
 import {
+  ActiveAgents,
   AgentChangeList,
   AgentList,
   AgentsQuery,
@@ -11,6 +12,20 @@ import { route } from "../http/route.ts";
 import type { GatewaySettings } from "../settings.ts";
 
 export const agentRoutes = [
+  route({
+    name: "listActiveAgents",
+    summary: "List the agents that take new runs, without their definitions",
+    method: "get",
+    path: "/v1/active-agents",
+    access: "any key",
+    replies: { 200: { description: "Each agent's active version.", json: ActiveAgents } },
+    async handle({ http, settings }) {
+      const active = (await catalogOf(settings).list()).filter((agent) => agent.active);
+      const agents = active.map(({ id, version, definition: { description } }) => ({ id, version, description }));
+      return http.json({ agents });
+    },
+  }),
+
   route({
     name: "listAgents",
     summary: "List every version of every agent, oldest first",

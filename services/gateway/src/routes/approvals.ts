@@ -4,7 +4,7 @@ import { keyOf, type RunRow, type Runtime } from "#runtime";
 import { parseApprovalId } from "#state";
 import { decideAsUser } from "../chat/commands.ts";
 import { holderOf } from "../chat/participant.ts";
-import { decideApproval } from "../commands/operate.ts";
+import { decideOnce } from "../commands/repeats.ts";
 import { DEFAULT_PAGE, pageOf, route, runOf } from "../http/route.ts";
 import { openApprovals } from "../watch/approvals.ts";
 import { rowOf } from "../watch/view.ts";
@@ -59,8 +59,7 @@ export const approvalRoutes = [
       if (holder)
         return http.json(receiptFor(caller, await decideAsUser(runtime, holder, params.approvalId, body)));
       const command = { ...body, callId, by: caller.userId };
-      const { run } = await runtime.runs.change(runOf(caller, { runId }), (now) =>
-        decideApproval(now, command, runtime.clock.now()),
+      const { run } = await runtime.runs.change(runOf(caller, { runId }), decideOnce(runtime.runs, command, () => runtime.clock.now()),
       );
       return http.json(receiptFor(caller, run));
     },

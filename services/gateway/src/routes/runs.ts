@@ -21,7 +21,8 @@ import { holderOf } from "../chat/participant.ts";
 import { requireText, submitAsUser } from "../chat/receive.ts";
 import { checkArtifacts } from "../commands/accept.ts";
 import { passOn } from "../commands/busy.ts";
-import { cancel, resolveEffect, sendMessage } from "../commands/operate.ts";
+import { cancel } from "../commands/operate.ts";
+import { resolveOnce, sendOnce } from "../commands/repeats.ts";
 import { inputTooLarge, readJson, submit } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
 import type { Caller } from "../http/callers.ts";
@@ -69,7 +70,7 @@ export const runRoutes = [
 
   route({
     name: "listRuns",
-    summary: "List or search runs, newest first",
+    summary: "List or search runs, newest first unless `oldestFirst` is set",
     method: "get",
     path: "/v1/runs",
     access: ["read"],
@@ -140,10 +141,10 @@ export const runRoutes = [
     body: MessageRequest,
     replies: RECORDED,
     async handle({ http, runtime, caller, params, body }) {
-      const command = { message: blocksOf(body.message), callId: body.callId, by: caller.userId };
+      const command = { ...body, message: blocksOf(body.message), by: caller.userId };
       if (caller.conversation) requireText(command.message);
       await checkArtifacts(runtime, caller.workspaceId, artifactsOf(command.message));
-      const { run } = await runtime.runs.change(runOf(caller, params), (now) => sendMessage(now, command));
+      const { run } = await runtime.runs.change(runOf(caller, params), sendOnce(runtime.runs, command));
       await passOn(runtime, run, command);
       return http.json(receiptFor(caller, run));
     },
@@ -159,7 +160,7 @@ export const runRoutes = [
     replies: RECORDED,
     async handle({ http, runtime, caller, params, body }) {
       const command = { ...body, callId: params.callId, by: caller.userId };
-      const { run } = await runtime.runs.change(runOf(caller, params), (now) => resolveEffect(now, command));
+      const { run } = await runtime.runs.change(runOf(caller, params), resolveOnce(runtime.runs, command));
       return http.json(receiptFor(caller, run));
     },
   }),

@@ -8,6 +8,14 @@ import { ModelCall } from "./model-call.tsx";
 import { Spending } from "./spending.tsx";
 import { ToolCall } from "./tool-call.tsx";
 
+/** On a narrow screen it lies below the timeline, where a tap would seem to do nothing. */
+export function revealInspector(): void {
+  requestAnimationFrame(() => {
+    const inspector = document.querySelector("aside > :last-child");
+    if (inspector && inspector.getBoundingClientRect().top > innerHeight / 2) inspector.scrollIntoView();
+  });
+}
+
 /** The chosen event, with the whole call that it is part of. With none chosen: where the budget went. */
 export function Inspector({ selected, ...moment }: Moment & { selected: number | undefined }) {
   if (!selected) return <Spending {...moment} />;

@@ -1,16 +1,16 @@
 import { useState } from "preact/hooks";
 import type { ContextManifest, RunEvent, TokenUsage } from "#contracts";
-import { useSession } from "../../shell/session.ts";
-import { ArtifactView, save } from "../../ui/artifact.tsx";
-import { count, dollars, duration, indented, legible, words } from "../../ui/format.ts";
-import { useLoad, useSettled } from "../../ui/load.ts";
+import { ArtifactView } from "../../ui/artifact.tsx";
+import { count, dollars, duration, legible, words } from "../../ui/format.ts";
+import { useSettled } from "../../ui/load.ts";
 import { Facts, Switch } from "../../ui/parts.tsx";
-import { Loaded, Loading } from "../../ui/states.tsx";
-import { Code, Prose } from "../../ui/text.tsx";
+import { Loading } from "../../ui/states.tsx";
+import { Prose } from "../../ui/text.tsx";
 import { taskName } from "../describe.ts";
 import { lastOf } from "../history.ts";
+import { Request } from "./request.tsx";
 
-const VIEWS = ["manifest", "request", "raw reply"] as const;
+const VIEWS = ["messages", "manifest", "bytes", "raw reply"] as const;
 
 function tokensOf({ inputTokens, cachedTokens, outputTokens }: TokenUsage): string {
   const cached = cachedTokens ? ` (${count(cachedTokens)} cached)` : "";
@@ -27,7 +27,7 @@ export function ModelCall({
   const { request, purpose, taskId, model, provider, manifest } = requested.data;
   const [reply, failure] = [lastOf(thread, "model.responded")?.data, lastOf(thread, "model.failed")?.data];
   const { usage, latencyMs, raw } = reply ?? failure ?? {};
-  const [view, setView] = useState<(typeof VIEWS)[number]>("manifest");
+  const [view, setView] = useState<(typeof VIEWS)[number]>("messages");
   const isMoving = useSettled(request) !== request;
   return (
     <>
@@ -45,7 +45,9 @@ export function ModelCall({
       <Switch label="Part of the model call" choices={VIEWS} chosen={view} onChoose={setView} />
       {view === "manifest" && <Manifest {...manifest} />}
       {view !== "manifest" && isMoving && <Loading />}
-      {view === "request" && !isMoving && <RequestBody runId={requested.runId} request={request} />}
+      {(view === "messages" || view === "bytes") && !isMoving && (
+        <Request runId={requested.runId} request={request} as={view} />
+      )}
       {view === "raw reply" &&
         !isMoving &&
         (raw ? <ArtifactView artifact={raw} /> : <p class="muted">No reply has come.</p>)}
@@ -81,24 +83,5 @@ function Manifest({ included, omitted = {}, history, rewritten, original, bodySh
         }}
       />
     </>
-  );
-}
-
-function RequestBody({ runId, request }: { runId: string; request: number }) {
-  const { client } = useSession();
-  return (
-    <Loaded from={useLoad(() => client.request(runId, request), [runId, request])}>
-      {(body) => (
-        <figure>
-          <Code text={indented(body)} />
-          <figcaption>
-            <span class="line">Rebuilt from the log, and indented here.</span>
-            <button class="link" onClick={() => save(body, `${runId}-request-${request}.json`)}>
-              Download as sent
-            </button>
-          </figcaption>
-        </figure>
-      )}
-    </Loaded>
   );
 }

@@ -3,8 +3,8 @@ import { hrefOf } from "../../shell/route.ts";
 import { EvidenceList, Files } from "../../ui/artifact.tsx";
 import { duration, legible } from "../../ui/format.ts";
 import { Badge, Facts } from "../../ui/parts.tsx";
-import { Arguments, Code } from "../../ui/text.tsx";
-import { taskName } from "../describe.ts";
+import { Arguments, Code, Prose } from "../../ui/text.tsx";
+import { stateOfResult, taskName } from "../describe.ts";
 import { lastOf } from "../history.ts";
 
 export function ToolCall({
@@ -44,8 +44,9 @@ export function ToolCall({
       {result && (
         <>
           <h3 class="row">
-            Result <Badge of={result.status} />
+            Result <Badge of={stateOfResult(result)} />
           </h3>
+          {result.verdict && <Prose text={result.verdict.detail} />}
           {result.observation && <Code text={result.observation} />}
           <div>
             <Files of={result.output ? [{ name: "The whole output", ...result.output }] : []} />

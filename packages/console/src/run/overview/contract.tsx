@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { brief } from "#base";
 import { ROOT_TASK, type ValidationResult } from "#contracts";
 import { clausesOf, describeCheck, describeGuard, rootOf, type TaskState } from "#state";
+import { hrefOf } from "../../shell/route.ts";
 import { EvidenceList } from "../../ui/artifact.tsx";
 import { legible } from "../../ui/format.ts";
 import { Badge, Section } from "../../ui/parts.tsx";
@@ -81,12 +82,25 @@ export function Clauses({ moment, task }: { moment: Moment; task: TaskState }) {
 }
 
 export function Contract(moment: Moment) {
-  const { goal, clauses, guards } = moment.run.contract;
+  const { goal, clauses } = moment.run.contract;
   const root = rootOf(moment.run);
+  const before = moment.history
+    .all("validation.failed", moment.run.seq)
+    .findLast(({ data }) => data.taskId === root.id && data.round < root.rounds);
   return (
-    <Section title="Contract" aside={root.rounds > 0 && <small>{`round ${root.rounds}`}</small>}>
+    <Section
+      title="Contract"
+      aside={
+        <>
+          {root.rounds > 0 && <small>{`round ${root.rounds}`}</small>}
+          {before && (
+            <a href={hrefOf(`runs/${moment.run.runId}`, { at: before.seq })}>{`See round ${before.data.round}`}</a>
+          )}
+        </>
+      }
+    >
       {goal && <Prose text={goal} />}
-      {clauses.length + guards.length === 0 && <p class="muted">It has no clauses.</p>}
+      {clauses.length === 0 && <p class="muted">Nothing checks the work itself. Surety's own rules still apply.</p>}
       <Clauses moment={moment} task={root} />
     </Section>
   );

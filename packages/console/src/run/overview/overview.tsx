@@ -1,10 +1,9 @@
-import { isLoop, rootOf, waitsOf } from "#state";
-import { Asks } from "../../inbox/asks.tsx";
-import { useScope, useSession } from "../../shell/session.ts";
+import { waitsOf } from "#state";
+import { hrefOf } from "../../shell/route.ts";
 import { Blocks, Files } from "../../ui/artifact.tsx";
-import { Form } from "../../ui/form.tsx";
-import { legible } from "../../ui/format.ts";
+import { count, legible } from "../../ui/format.ts";
 import { Section } from "../../ui/parts.tsx";
+import { stateOf } from "../heading.tsx";
 import type { Moment } from "../history.ts";
 import type { Drafts } from "../live.ts";
 import { Children } from "./children.tsx";
@@ -15,48 +14,29 @@ import { Result } from "./result.tsx";
 
 export function Overview({ drafts, ...moment }: Moment & { drafts: Drafts }) {
   const { history, run, isLatest } = moment;
-  const waits = waitsOf(run).filter((wait) => !["approval", "input", "child"].includes(wait.for));
-  const steers = history.all("message.received", run.seq).filter(({ data }) => !data.callId);
-  const takesMessages = isLatest && !run.result && !run.stopping && isLoop(run, rootOf(run));
-  const maySteer = useScope("submit") && takesMessages && run.calls.every(({ question }) => !question);
+  const waits = waitsOf(run).filter((wait) => wait.for !== "child");
+  const needsPerson = run.unknown.length > 0 || waits.some((wait) => ["approval", "input"].includes(wait.for));
   return (
-    <div class="overview">
-      <Asks {...moment} />
+    <div class="overview" tabIndex={0}>
+      {!isLatest && (
+        <p class="notice busy" role="note">
+          {`This is the past. After event ${count(run.seq)} the run was ${stateOf(run)}. Now it is ${stateOf(history.latest)}.`}
+        </p>
+      )}
       {[...new Set(waits.map(({ description }) => description))].map((description) => (
         <p key={description} class="notice warn">
           {legible(description)}
         </p>
       ))}
-      {run.result ? <Result history={history} result={run.result} /> : <Output {...moment} drafts={drafts} />}
+      {isLatest && needsPerson && <a href={hrefOf(`runs/${run.runId}`)}>Answer it in the transcript</a>}
+      {run.result ? <Result history={history} result={run.result} withAnswer /> : <Output {...moment} drafts={drafts} />}
       <Plan {...moment} />
       <Contract {...moment} />
       <Children {...moment} />
       <Section title="Request">
         <Blocks of={run.input.request} />
         <Files of={run.input.attachments ?? []} />
-        {steers.map(({ seq, data }) => (
-          <blockquote key={seq}>
-            <small>{legible(`${data.by} added`)}</small>
-            <Blocks of={data.message} />
-          </blockquote>
-        ))}
-        {maySteer && <Steer runId={run.runId} />}
       </Section>
     </div>
-  );
-}
-
-function Steer({ runId }: { runId: string }) {
-  const { client } = useSession();
-  return (
-    <Form
-      onSubmit={({ text, form }) => client.message(runId, text("message") ?? "").then(() => form.reset())}
-      actions={
-        <>
-          <input class="grow" name="message" aria-label="Message" placeholder="Add to the request" required />
-          <button>Send</button>
-        </>
-      }
-    />
   );
 }

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { plannedTasks, type TaskState } from "#state";
-import { legible, words } from "../../ui/format.ts";
+import { hrefOf } from "../../shell/route.ts";
+import { agentName, legible, words } from "../../ui/format.ts";
 import { Badge, Facts, Section, Switch } from "../../ui/parts.tsx";
 import { Arguments, Prose } from "../../ui/text.tsx";
 import type { Moment } from "../history.ts";
@@ -53,6 +54,10 @@ export function Plan(moment: Moment) {
 
 function TaskDetail({ moment, task }: { moment: Moment; task: TaskState }) {
   const { id, spec, status, detail, candidate } = task;
+  const { history, run } = moment;
+  const child = history
+    .all("child.started", run.seq)
+    .findLast(({ data }) => history.ofCall(data.callId, "tool.requested")?.data.taskId === id);
   return (
     <div class="card">
       <h3 class="row">
@@ -68,6 +73,7 @@ function TaskDetail({ moment, task }: { moment: Moment; task: TaskState }) {
           ...(spec?.kind === "approval" && { Question: <Prose text={spec.question} /> }),
           ...(spec?.kind === "sleep" && { Sleeps: `${spec.seconds} s` }),
           ...(spec?.kind === "signal" && { Signal: legible(spec.name) }),
+          "Child run": child && <a href={hrefOf(`runs/${child.data.runId}`)}>{agentName(child.data.agent)}</a>,
           After: spec?.dependsOn?.join(", "),
           "May write": spec?.writeScope && legible(spec.writeScope.join(", ")),
           Output: candidate && <Prose text={candidate} />,

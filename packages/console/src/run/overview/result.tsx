@@ -1,24 +1,22 @@
-import { useMemo } from "preact/hooks";
 import { describeTests, describeUnchanged, LAYER_NAMES, type Proof, type RunResult } from "#contracts";
-import { diagnose } from "#diagnosis";
-import { hrefOf } from "../../shell/route.ts";
 import { Blocks, Files } from "../../ui/artifact.tsx";
-import { count, legible, words } from "../../ui/format.ts";
+import { legible } from "../../ui/format.ts";
 import { Badge, Section } from "../../ui/parts.tsx";
-import { Prose } from "../../ui/text.tsx";
-import { toneOf } from "../../ui/tone.ts";
 import type { History } from "../history.ts";
+import { WhyItStopped } from "./stop.tsx";
 
 const ASSURANCE = {
   checked: "Every clause passed a deterministic check or a person.",
   judged: "Every clause passed. A model judged some of them.",
-  none: "The run had no clauses, so nothing about its answer was checked.",
+  none: "The run kept Surety's own rules, but nothing checked the work itself.",
 };
 
-type Props = { history: History; result: RunResult };
+type Props = { history: History; result: RunResult; withAnswer: boolean };
 
-export function Result({ history, result }: Props) {
+export function Result({ history, result, withAnswer }: Props) {
   const { outcome, assurance, finalOutput, deliverables, patch, proof, unchanged } = result;
+  // In place of an answer, such a run gives its reason, which a resolution outdates.
+  const isReason = result.stopReason === "unknown_effect";
   return (
     <Section title="Result">
       {outcome === "completed" ? (
@@ -29,7 +27,7 @@ export function Result({ history, result }: Props) {
         <WhyItStopped history={history} result={result} />
       )}
       {proof && <Layers {...proof} />}
-      <Blocks of={finalOutput} />
+      <Blocks of={finalOutput.filter(({ type }) => type !== "text" || (withAnswer && !isReason))} />
       <Files of={patch ? [...deliverables, patch.artifact] : deliverables} />
     </Section>
   );
@@ -49,26 +47,6 @@ function Layers({ layers, tests }: Proof) {
         ))}
       </ul>
       {tests && <p>{`${describeTests(tests)}.`}</p>}
-    </>
-  );
-}
-
-function WhyItStopped({ history, result }: Props) {
-  const { stop, fault } = useMemo(() => diagnose(history.events), [history]);
-  const reasons = new Set([stop?.detail ?? "", ...result.unresolved.map(({ description }) => description)]);
-  return (
-    <>
-      <div class={`notice ${toneOf(result.outcome)}`}>
-        <strong>{`Stopped: ${words(result.stopReason)}`}</strong>
-        <Prose text={[...reasons].join("\n").trim()} />
-      </div>
-      {fault && (
-        <p class="card fault">
-          <strong>{`Likely at fault: the ${fault.layer}. `}</strong>
-          {!reasons.has(fault.summary) && <bdi>{`${legible(fault.summary)} `}</bdi>}
-          <a href={hrefOf(`runs/${fault.runId}`, { at: fault.seq })}>{`See event ${count(fault.seq)}`}</a>
-        </p>
-      )}
     </>
   );
 }

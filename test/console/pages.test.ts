@@ -1,92 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, it } from "vitest";
-import { History } from "../packages/console/src/run/history.ts";
-import { checkTree, fold } from "../packages/state/src/index.ts";
-import { call, hold, say, stall, startScriptedModel } from "../packages/testing/src/index.ts";
-import { byStep } from "../packages/testing/src/model/script.ts";
-import { BUGGY, FIX, LOOK, TESTS } from "./support/bug.ts";
-import { launchBrowser, openConsole, shows } from "./support/console.ts";
-import { freshFolder, writeFolder } from "./support/fresh.ts";
-import { startDev } from "./support/stack.ts";
+import { expect, it } from "vitest";
+import { History } from "../../packages/console/src/run/history.ts";
+import { fold } from "../../packages/state/src/index.ts";
+import { TESTS } from "../support/bug.ts";
+import { shows } from "../support/console.ts";
+import { dev, echo, MARKUP, model, musing, open, press, region, runIdOf, submit, useConsole } from "./console.fixture.ts";
 
-const MARKUP = `<img src=x onerror=alert(1)><script>alert(2)</script>`;
-const musing = hold(stall(say("Let me think")));
-const echo = (id, ...dependsOn) => ({ id, kind: "tool", tool: "echo", arguments: { text: id }, dependsOn });
-
-/** The scripted model plays the part that the request names. */
-const SCRIPTS = {
-  "Fix the sum": [LOOK, FIX, call("announce", { text: "Sums add up again." }), say("Now it adds.")],
-  Markup: [call("announce", { text: `${MARKUP}\u202etxt.exe` }), say(MARKUP)],
-  Muse: [musing],
-  Ask: [
-    call("ask_user", { question: "Which order?" }),
-    ({ results }) => call("refund", { order: results[0] }),
-    "Done.",
-  ],
-  Replan: [
-    call("update_plan", { tasks: [{ ...echo("first"), tool: "refuse" }, echo("second", "first")] }),
-    call("update_plan", {
-      tasks: [echo("constructor"), echo("second", "constructor")],
-      reason: "path_closed",
-    }),
-    call("delegate", { agentId: "helper", goal: "Greet the user." }),
-    "Done.",
-  ],
-  Insist: [call("refuse", {})],
-  Greet: ["Hello."],
-};
-
-const configFor = (baseURL) => `
-import { defineAgent, defineConfig, defineTool, openai, toolOutput, z } from "surety";
-import { files, shell } from "surety/tools";
-const tool = (name, more) => defineTool({ name, description: name, input: z.looseObject({}), run: ({ text }) => text, ...more });
-const tools = [
-  ...files(),
-  shell(),
-  tool("announce", { approval: true }),
-  tool("echo", { effect: "read" }),
-  tool("refuse", { effect: "read", run() { throw new Error("No."); } }),
-  tool("refund", { run: () => toolOutput({ status: "unknown", text: "No answer came." }) }),
-];
-const agent = { version: "1", model: "main", instructions: "Do as asked.", tools: tools.map(({ name }) => name) };
-export default defineConfig({
-  models: { main: openai({ model: "scripted", baseURL: "${baseURL}" }) },
-  tools,
-  agents: [
-    defineAgent({ ...agent, id: "main", askUser: true, planning: { allowAgents: ["helper"] } }),
-    defineAgent({ ...agent, id: "helper" }),
-  ],
-});`;
-
-let model, dev, browser;
-
-beforeAll(async () => {
-  model = await startScriptedModel((request) => {
-    const [, lines] = Object.entries(SCRIPTS).find(([name]) => request.user.includes(name));
-    return byStep(lines)(request);
-  });
-  [dev, browser] = await Promise.all([
-    startDev({ config: configFor(model.url), dir: writeFolder(freshFolder(), BUGGY) }),
-    launchBrowser(),
-  ]);
-});
-
-afterAll(async () => {
-  try {
-    const { runs } = await dev.client.list({ limit: 1000 });
-    expect(checkTree(await Promise.all(runs.map(({ runId }) => dev.client.events(runId))))).toEqual([]);
-  } finally {
-    await Promise.all([browser?.close(), dev?.stop(), model?.close()]);
-  }
-});
-
-const open = (runId, key = dev.apiKey) =>
-  openConsole(browser, dev.url, `#key=${key}${runId ? `&run=${runId}` : ""}`);
-const submit = async (input) => (await dev.client.submit(input)).runId;
-const region = (page, name) => page.getByRole("region", { name, exact: true });
-const press = (part, name) => part.getByRole("button", { name, exact: true }).click();
-const runIdOf = (page) => /runs\/([\w-]+)/.exec(page.url())?.[1];
+useConsole();
 
 async function downloaded(page, button) {
   const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
@@ -105,9 +26,9 @@ it("starts a run, approves a call, moves the slider and forks", async () => {
 
   const approval = page.getByRole("article", { name: "Approval" });
   await shows(approval, "Sums add up again.");
-  await shows(region(page, "Contract"), "not checked");
   await press(approval, "Approve");
-  await shows(region(page, "Result"), "Now it adds.");
+  await shows(region(page, "Result"), "Every clause passed");
+  await shows(page.getByRole("main"), "Now it adds.");
   const runId = runIdOf(page);
   const events = await dev.client.events(runId);
   expect(events.at(-1).data.result).toMatchObject({ outcome: "completed", assurance: "checked" });
@@ -117,25 +38,28 @@ it("starts a run, approves a call, moves the slider and forks", async () => {
   await shows(page.locator(".diff .added"), "+echo $(($1 + $2))");
 
   const asked = events.find(({ type }) => type === "approval.requested");
+  await press(page, "events");
   await page.getByRole("slider").fill(String(asked.seq));
-  await shows(page.locator("main > header"), "waiting");
+  await shows(page.getByRole("note"), "the run was waiting. Now it is completed.");
+  await shows(page.locator("main > header"), "completed");
   await shows(region(page, "Budget"), "3 / 100");
   await shows(region(page, "Contract"), "not checked");
-  expect(await approval.count()).toBe(1);
-  expect(await approval.getByRole("button").count()).toBe(0);
+  expect(await approval.count()).toBe(0);
   expect(await region(page, "Result").count()).toBe(0);
 
   const last = events.findLast(({ type }) => type === "model.requested");
   await page.getByRole("slider").fill(String(last.seq));
+  await shows(page.getByRole("list", { name: "Messages" }).locator("li").last(), "Sums add up again.");
+  await press(page, "manifest");
   await shows(page.getByRole("complementary"), last.data.manifest.bodySha256.slice(0, 24));
-  await press(page, "request");
+  await press(page, "bytes");
   const body = await downloaded(page, page.getByRole("button", { name: "Download as sent" }));
   expect(body).toBe(model.requests.findLast(({ user }) => user.includes("Fix the sum")).body);
   await press(page, "raw reply");
   await shows(page.getByRole("complementary"), "chat.completion.chunk");
 
   await page.keyboard.press("k");
-  await expect.poll(() => page.url()).toContain(`?at=${last.seq - 1}`);
+  await expect.poll(() => page.url()).toContain(`at=${last.seq - 1}`);
   await page.keyboard.press("f");
   await press(page.getByRole("dialog"), "Fork");
   await shows(page.locator("main > header"), `Forked at event ${last.seq - 1}`);
@@ -154,7 +78,10 @@ it("keeps markup as text, in the page and in a download", async () => {
   await approval.getByLabel("Reason").fill(MARKUP);
   await press(approval, "Approve");
 
-  await shows(region(page, "Result"), MARKUP);
+  await region(page, "Result").waitFor();
+  await shows(page.locator(".markdown"), MARKUP);
+  expect(await page.locator("main :is(img, script, b)").count()).toBe(0);
+  await press(page, "events");
   await page.getByRole("option", { name: "approval.decided" }).click();
   await shows(page.getByRole("complementary"), MARKUP);
   await page.getByText("<b>a</b>.svg").click();
@@ -174,11 +101,11 @@ it("shows a reply as it is written, takes a message, and cancels", async () => {
   await page.getByRole("link", { name: "Muse." }).click();
   await stream;
   musing.release();
-  await shows(region(page, "Output"), "Let me");
+  await shows(page.locator(".writing"), "Let me");
 
   await page.getByLabel("Message").fill("Take your time.");
   await page.keyboard.press("Enter");
-  await shows(page.locator("blockquote"), "Take your time.");
+  await shows(page.locator(".speech.user").last(), "Take your time.");
   await press(page, "Cancel run");
   await press(page, "Cancel the run");
   await shows(region(page, "Result"), "Stopped: cancelled");
@@ -201,7 +128,7 @@ it("goes on with a run after the gateway has died, and shows its pictures", asyn
   await shows(page.getByRole("banner"), "The gateway doesn't answer");
   await page.getByText("The gateway doesn't answer").waitFor({ state: "detached" });
   await press(page, "Approve");
-  await shows(region(page, "Result"), MARKUP);
+  await region(page, "Result").waitFor();
 });
 
 it("answers a question and resolves an unknown effect in the inbox", async () => {
@@ -216,7 +143,7 @@ it("answers a question and resolves an unknown effect in the inbox", async () =>
   await effect.getByLabel("Note").fill("It is in the ledger.");
   await page.keyboard.press("Enter");
   await press(effect, "It happened");
-  await shows(page.getByRole("main"), "Nothing waits for you");
+  await shows(effect, "It happened, says");
   const resolved = (await dev.client.events(runId)).filter(({ type }) => type === "effect.resolved");
   expect(resolved).toMatchObject([
     { data: { outcome: "done", observation: expect.stringContaining("ledger") } },
@@ -228,6 +155,7 @@ it("says why a run stopped, and leads to the event at fault", async () => {
   const page = await open(runId);
   await shows(region(page, "Result"), "Stopped: max model calls");
   await shows(region(page, "Result"), "Likely at fault: the tool");
+  await press(page, "events");
   await shows(region(page, "Where it went"), "#2 main task");
 
   await page.getByRole("link", { name: "See event" }).click();
@@ -238,6 +166,7 @@ it("draws each version of a plan, and links children to their parent", async () 
   const runId = await submit({ request: "Replan." });
   const page = await open(runId);
   await region(page, "Result").waitFor();
+  await press(page, "events");
   const plan = region(page, "Plan");
   await shows(plan.getByRole("button", { name: "constructor" }), "succeeded");
   await shows(plan, "replanned: path closed");
@@ -245,7 +174,7 @@ it("draws each version of a plan, and links children to their parent", async () 
   await shows(plan.getByRole("button", { name: "first" }), "failed");
 
   await region(page, "Child runs").getByRole("link", { name: "Greet the user." }).click();
-  await shows(region(page, "Result"), "Hello.");
+  await shows(page.locator(".markdown"), "Hello.");
   expect(await page.getByRole("link", { name: "Parent run" }).getAttribute("href")).toBe(`#/runs/${runId}`);
 });
 
@@ -261,6 +190,7 @@ it("holds only the rows in view, and reaches every state from its checkpoints", 
   for (const { seq } of events) expect(history.stateAt(seq)).toEqual(fold(events.slice(0, seq)));
 
   const page = await open(runId);
+  await press(page, "events");
   await page.getByRole("option", { name: "run.finished" }).waitFor();
   expect(await page.getByRole("option").count()).toBeLessThan(events.length / 2);
   await page.getByRole("listbox").press("Home");
@@ -279,11 +209,15 @@ it("shows what a version changes, and activates it", async () => {
   await page.getByRole("link", { name: "2", exact: true }).click();
   await shows(page.locator(".removed"), "-instructions: Do as asked.");
   await shows(page.locator(".added"), "+instructions: Be brief.");
+  expect(await page.locator("ins").allInnerTexts()).toEqual(["Be", "brief"]);
 
   await press(page, "Activate");
   await press(page.getByRole("dialog"), "Activate");
   await page.getByRole("link", { name: "2 active" }).waitFor();
   expect(await dev.client.agents.list("helper")).toMatchObject([{ active: false }, { active: true }]);
+
+  await page.goto(`${dev.url}/console/#/agents/helper?version=9`);
+  await shows(page.getByRole("main"), "helper has no version “9”");
 });
 
 it("takes the key out of the address, shares it with a new tab, and forgets it on signing out", async () => {
@@ -302,7 +236,7 @@ it("takes the key out of the address, shares it with a new tab, and forgets it o
   await shows(page.getByRole("alert"), "key");
 });
 
-it("filters runs, says what is wrong, and keeps what was typed", async () => {
+it("filters and starts runs with a key that is not the operator's", async () => {
   await dev.client.wait(await submit({ request: "Greet Ada.", userId: "ada" }));
   await dev.client.wait(await submit({ request: "Greet Bo.", userId: "bo" }));
   const { key } = await dev.client.keys.create({ name: "narrow", scopes: ["read", "submit"] });
@@ -321,12 +255,9 @@ it("filters runs, says what is wrong, and keeps what was typed", async () => {
 
   await page.keyboard.press("n");
   await page.getByLabel("Request").fill("Greet Cy.");
-  await page.getByLabel("Agent").fill("nobody");
+  await page.getByLabel("Agent").selectOption("main@1");
   await press(page, "Start run");
-  await shows(page.getByRole("alert"), "nobody");
-  await page.getByLabel("Agent").fill("");
-  await press(page, "Start run");
-  await shows(region(page, "Result"), "Hello.");
+  await shows(page.locator(".markdown"), "Hello.");
 });
 
 it("serves its files without a key, under a policy that allows nothing from outside", async () => {
