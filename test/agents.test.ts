@@ -6,7 +6,7 @@ import { call, say, startScriptedModel } from "../packages/testing/src/index.ts"
 import { freshFolder } from "./support/fresh.ts";
 import { startDev } from "./support/stack.ts";
 
-const config = (version, instructions = `Be ${version}.`) => `
+const config = (version, instructions = `Be ${version}.`, more = "") => `
 import { appendFileSync } from "node:fs";
 import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
 
@@ -21,7 +21,7 @@ const refund = defineTool({
 export default defineConfig({
   models: { main: openai({ model: "scripted" }) },
   tools: [refund],
-  agents: [defineAgent({ id: "support", version: "${version}", model: "main", instructions: "${instructions}", tools: ["refund"] })],
+  agents: [defineAgent({ id: "support", version: "${version}", model: "main", instructions: "${instructions}", tools: ["refund"] }), ${more}],
 });`;
 
 /** One story on one database, in order: each test begins where the last one ended. */
@@ -78,6 +78,13 @@ describe("the life of an agent under `surety dev`", () => {
     expect(await versionOfNewRun()).toBe("1");
   });
 
+  it("keeps the rollback when another agent is edited", async () => {
+    const other = 'defineAgent({ id: "other", model: "main", instructions: "Be other." })';
+    writeFileSync(dev.options.configFile, config("2", "Be 2.", other));
+    await dev.printed(/Reloaded the config/);
+    expect([await versionOfNewRun({ agentId: "other" }), await versionOfNewRun()]).toEqual(["other", "1"]);
+  });
+
   it("publishes a file for a canary, and retires it", async () => {
     const file = join(freshFolder(), "canary.yaml");
     writeFileSync(file, '\ufeffid: support\r\nversion: 3.10\r\nmodel: main\r\ninstructions: "Be 3."\r\n');
@@ -100,7 +107,7 @@ describe("the life of an agent under `surety dev`", () => {
     await dev.printed(/already published with another definition.*The last good config stays in use/);
     expect(await versionOfNewRun()).toBe("1");
     writeFileSync(dev.options.configFile, config("4"));
-    await dev.printed(/Reloaded the config/);
+    await dev.printed(/stays in use[^]*Reloaded the config/);
     expect(await versionOfNewRun()).toBe("4");
   });
 
