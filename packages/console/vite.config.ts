@@ -9,6 +9,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The Content-Security-Policy allows no data: address.
     assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
     license: { fileName: "licenses.md" },
   },
 });

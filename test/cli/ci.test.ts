@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, it } from "vitest";
 import { call, hold, say, startScriptedModel } from "../../packages/testing/src/index.ts";
 import { BUGGY, FIX, LOOK, TESTS } from "../support/bug.ts";
 import { freshFolder, writeFolder } from "../support/fresh.ts";
-import { startDev } from "../support/stack.ts";
+import { startDev, surety } from "../support/stack.ts";
 import { repository } from "../support/world.ts";
 
 const FIXING = [LOOK, FIX, call("shell", { command: "printf '\\0\\1' > logo.bin" }), say("Fixed the sign.")];
@@ -42,10 +42,14 @@ it("runs an export's checks again on a copy of another folder", async () => {
   const [{ runId }] = JSON.parse((await dev.cli("runs", "--outcome", "completed", "--json")).stdout).runs;
   const file = join(out, "run.jsonl");
   await dev.cli("export", runId, "-o", file);
-  const rerunOn = (dir) => dev.cli("verify", file, "--rerun", dir);
+  const rerunOn = (dir) => surety(["verify", file, "--rerun", dir]);
 
   const clone = repository(BUGGY);
-  expect(await rerunOn(clone)).toMatchObject({ code: 0, stdout: expect.stringContaining("Reproduced") });
+  expect(await rerunOn(clone)).toEqual({
+    code: 0,
+    stderr: "",
+    stdout: expect.stringContaining("Reproduced"),
+  });
   expect(read(clone, "src/sum.sh")).toBe(BUGGY["src/sum.sh"]);
   const stricter = repository({ ...BUGGY, "test/sum.test.sh": "exit 1\n" });
   expect(await rerunOn(stricter)).toMatchObject({

@@ -35,17 +35,26 @@ async function openInbox() {
 }
 
 const cardOf = (page, text) => page.getByRole("article").filter({ hasText: text });
-const decisionsOf = async ({ runId }) => (await eventsOf(runId, "approval.decided")).map(({ data }) => data.decision);
+const decisionsOf = async ({ runId }) =>
+  (await eventsOf(runId, "approval.decided")).map(({ data }) => data.decision);
 
 describe("deciding", () => {
   it("keeps a button under the pointer while another person decides and more arrive", async () => {
-    const [first, second, third] = [await waiting("Pay Ann."), await waiting("Pay Bo."), await waiting("Pay Cy.")];
+    const [first, second, third] = [
+      await waiting("Pay Ann."),
+      await waiting("Pay Bo."),
+      await waiting("Pay Cy."),
+    ];
     const page = await openInbox();
     const button = cardOf(page, "Pay Bo.").getByRole("button", { name: "Approve" });
     await button.hover();
     const place = await button.boundingBox();
 
-    await dev.client.decide(first.id, { decision: "deny", decidedBy: "Dee", reason: "It was paid. ".repeat(40) });
+    await dev.client.decide(first.id, {
+      decision: "deny",
+      decidedBy: "Dee",
+      reason: "It was paid. ".repeat(40),
+    });
     await waiting("Pay Eve.");
     await shows(cardOf(page, "Pay Ann."), "Denied by Dee");
     await cardOf(page, "Pay Eve.").waitFor();
@@ -172,7 +181,9 @@ describe("typing", () => {
     const faultAt = async (label, text) => {
       await press(page, "Start run");
       await shows(page.getByRole("alert"), text);
-      await eventually(() => page.getByLabel(label, { exact: true }).getAttribute("aria-invalid")).toBe("true");
+      await eventually(() => page.getByLabel(label, { exact: true }).getAttribute("aria-invalid")).toBe(
+        "true",
+      );
     };
     await faultAt("Request", "Give some text.");
     await page.getByLabel("Request").fill("Greet Jo.");
@@ -199,7 +210,9 @@ describe("typing", () => {
     const page = await open();
     await page.getByRole("link", { name: "New run" }).click();
     const release = await holdRequest(page, "**/v1/artifacts*");
-    await page.locator("input[type=file]").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("a") });
     await page.getByLabel("Request").fill("Greet Kim.");
     await press(page, "Start run");
     await shows(page.getByRole("alert"), "Wait until the upload has ended.");
@@ -222,10 +235,8 @@ describe("after a lost reply", () => {
     await page.getByLabel("Request").fill("Greet Lu.");
     await press(page, "Start run");
     await isLost();
-    await page.unrouteAll({ behavior: "ignoreErrors" });
-    await page.route("**/v1/runs", (route) => route.abort());
     await page.reload();
-    await page.unrouteAll();
+    await page.unrouteAll({ behavior: "ignoreErrors" });
     await page.getByLabel("Request").fill("Greet Lu warmly.");
     await press(page, "Start run");
     await shows(page.getByRole("alert"), "This went through before you changed it");

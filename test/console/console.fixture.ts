@@ -10,7 +10,13 @@ import { startDev } from "../support/stack.ts";
 
 export const MARKUP = `<img src=x onerror=alert(1)><script>alert(2)</script>`;
 export const musing = hold(stall(say("Let me think")));
-export const echo = (id, ...dependsOn) => ({ id, kind: "tool", tool: "echo", arguments: { text: id }, dependsOn });
+export const echo = (id, ...dependsOn) => ({
+  id,
+  kind: "tool",
+  tool: "echo",
+  arguments: { text: id },
+  dependsOn,
+});
 
 const REPORT = `## Findings
 
@@ -108,7 +114,8 @@ export const region = (page, name) => page.getByRole("region", { name, exact: tr
 export const press = (part, name) => part.getByRole("button", { name, exact: true }).click();
 export const runIdOf = (page) => /runs\/([\w-]+)/.exec(page.url())?.[1];
 export const eventually = (look) => expect.poll(look, { timeout: 30_000, interval: 25 });
-export const eventsOf = async (runId, type) => (await dev.client.events(runId)).filter((event) => event.type === type);
+export const eventsOf = async (runId, type) =>
+  (await dev.client.events(runId)).filter((event) => event.type === type);
 
 /** The gateway carries out the next `times` such POSTs, and the page never hears of it. */
 export async function loseReplies(page, path, times = 1) {

@@ -5,7 +5,19 @@ import { History } from "../../packages/console/src/run/history.ts";
 import { fold } from "../../packages/state/src/index.ts";
 import { TESTS } from "../support/bug.ts";
 import { shows } from "../support/console.ts";
-import { dev, echo, MARKUP, model, musing, open, press, region, runIdOf, submit, useConsole } from "./console.fixture.ts";
+import {
+  dev,
+  echo,
+  MARKUP,
+  model,
+  musing,
+  open,
+  press,
+  region,
+  runIdOf,
+  submit,
+  useConsole,
+} from "./console.fixture.ts";
 
 useConsole();
 

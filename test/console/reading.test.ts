@@ -3,7 +3,17 @@ import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { expect, it, onTestFinished } from "vitest";
 import { shows } from "../support/console.ts";
-import { dev, eventsOf, eventually, open, press, region, runIdOf, submit, useConsole } from "./console.fixture.ts";
+import {
+  dev,
+  eventsOf,
+  eventually,
+  open,
+  press,
+  region,
+  runIdOf,
+  submit,
+  useConsole,
+} from "./console.fixture.ts";
 
 useConsole();
 
@@ -34,7 +44,13 @@ it("reads as a conversation, with safe Markdown, and continues it", async () => 
 });
 
 it("gives the diagnosis of surety show, through a child, and links a task to that child", async () => {
-  const task = { id: "errand", kind: "agent", agentId: "helper", goal: "Report.", budget: { maxModelCalls: 1 } };
+  const task = {
+    id: "errand",
+    kind: "agent",
+    agentId: "helper",
+    goal: "Report.",
+    budget: { maxModelCalls: 1 },
+  };
   const runId = await finished({ request: "Lead.", plan: { tasks: [task] } });
   const { fault } = JSON.parse((await dev.cli("show", runId, "--json")).stdout).diagnosis;
   expect([fault.layer, fault.runId === runId]).toEqual(["model", false]);
@@ -64,7 +80,9 @@ it("doesn't say that a run had no clauses above those that it passed", async () 
   const runId = await finished({ request: "Greet." });
   const page = await open(runId);
   await shows(region(page, "Contract"), "passed");
-  expect((await page.getByRole("main").innerText()) + (await dev.cli("show", runId)).stdout).not.toContain("no clauses");
+  expect((await page.getByRole("main").innerText()) + (await dev.cli("show", runId)).stdout).not.toContain(
+    "no clauses",
+  );
 });
 
 it("leads from a recorded fork that has run out of answers to its original", async () => {
@@ -79,7 +97,11 @@ it("leads from a recorded fork that has run out of answers to its original", asy
 });
 
 it("searches on the server, and keeps the search in the address", async () => {
-  await finished({ request: `Greet ${"all of them, ".repeat(20)}and Zoë.`, agentId: "helper", labels: { plan: "gold" } });
+  await finished({
+    request: `Greet ${"all of them, ".repeat(20)}and Zoë.`,
+    agentId: "helper",
+    labels: { plan: "gold" },
+  });
   await finished({ request: "Greet Zoë.", labels: { plan: "gold" } });
   await finished({ request: "Greet Zoë.", agentId: "helper" });
   const page = await open();
@@ -91,7 +113,9 @@ it("searches on the server, and keeps the search in the address", async () => {
   await page.getByLabel("From").fill("2020-01-01");
   await eventually(() => page.url()).toContain("from=2020");
   await page.reload();
-  await eventually(() => page.locator("tbody a").allInnerTexts()).toEqual([expect.stringContaining("all of them")]);
+  await eventually(() => page.locator("tbody a").allInnerTexts()).toEqual([
+    expect.stringContaining("all of them"),
+  ]);
   await page.getByLabel("To, in UTC").fill("2020-01-02");
   await shows(page.getByRole("main"), "No run matches");
 });
@@ -101,7 +125,10 @@ it("wakes and signals a sleeping run, pauses a schedule, and sends a delivery ag
   const receiver = createServer((_, response) => response.end(String(++received)));
   await new Promise((listening) => receiver.listen(0, "127.0.0.1", listening));
   onTestFinished(() => receiver.close().closeAllConnections());
-  await dev.client.webhooks.create({ url: `http://127.0.0.1:${receiver.address().port}/`, events: ["run.finished"] });
+  await dev.client.webhooks.create({
+    url: `http://127.0.0.1:${receiver.address().port}/`,
+    events: ["run.finished"],
+  });
   await dev.client.schedules.put("nightly", { cron: "0 3 29 2 *", input: { request: "Greet." } });
   await submit({ request: "Nap." });
   const page = await open();
@@ -151,10 +178,17 @@ it.each([
     await page.locator(`main ${ready}`).first().waitFor();
     const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.map(({ id, nodes }) => [id, nodes[0].html, nodes[0].failureSummary]), path).toEqual([]);
+    expect(
+      serious.map(({ id, nodes }) => [id, nodes[0].html, nodes[0].failureSummary]),
+      path,
+    ).toEqual([]);
     const beyond = await page
       .locator("a, button, input, select, textarea, .badge")
-      .evaluateAll((all) => all.filter((each) => each.getBoundingClientRect().right > innerWidth).map(({ outerHTML }) => outerHTML));
+      .evaluateAll((all) =>
+        all
+          .filter((each) => each.getBoundingClientRect().right > innerWidth)
+          .map(({ outerHTML }) => outerHTML),
+      );
     expect(beyond, path).toEqual([]);
   }
   expect((await page.getByLabel("Check 1", { exact: true }).boundingBox()).width).toBeGreaterThan(200);

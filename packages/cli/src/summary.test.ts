@@ -26,7 +26,9 @@ const resultWith = (
   usage,
 });
 const withoutCode = (text) =>
-  new MarkdownIt({ html: true, linkify: true }).render(summaryOf("r1", resultWith(text))).replace(/<code[^]*?<\/code>/g, "");
+  new MarkdownIt({ html: true, linkify: true })
+    .render(summaryOf("r1", resultWith(text)))
+    .replace(/<code[^]*?<\/code>/g, "");
 
 it("tells the outcome, the clauses, the layers, the tests and the cost", () => {
   const summary = summaryOf("r1", resultWith("Fixed.", [clause]));

@@ -1,7 +1,7 @@
 import { ulid } from "ulid";
 import type {
-  AgentChangeView,
   ActiveAgents,
+  AgentChangeView,
   AgentDefinition,
   AgentRef,
   AgentView,
@@ -81,7 +81,11 @@ export function createClient(options: ClientOptions) {
 
     /** Answers the run's question, or steers its next step. With either id it is safe to send again. */
     message: (runId: string, message: Message, { callId, messageId }: Omit<MessageRequest, "message"> = {}) =>
-      ((callId ?? messageId) ? post : postOnce)<RunView>(path`runs/${runId}/messages`, { message, callId, messageId }),
+      ((callId ?? messageId) ? post : postOnce)<RunView>(path`runs/${runId}/messages`, {
+        message,
+        callId,
+        messageId,
+      }),
 
     /** The run keeps it until it waits for it. Without an `id` it gets one here, so that sending it again is harmless. */
     signal: (runId: string, signal: Omit<SignalRequest, "id"> & { id?: string }) =>
@@ -107,7 +111,8 @@ export function createClient(options: ClientOptions) {
       post<RunView>(path`runs/${runId}/effects/${callId}`, resolution),
 
     /** Branches a new run from this one, which stays as it is. With a `runId` it is safe to send again. */
-    fork: (runId: string, request: ForkRequest) => (request.runId ? post : postOnce)<Forked>(path`runs/${runId}/fork`, request),
+    fork: (runId: string, request: ForkRequest) =>
+      (request.runId ? post : postOnce)<Forked>(path`runs/${runId}/fork`, request),
 
     /** The body of the run's nth model request, from 1, exactly as it was sent. */
     request: (runId: string, n: number) =>

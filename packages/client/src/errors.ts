@@ -17,11 +17,15 @@ export class GatewayError extends SuretyError {
 export async function refusalIn(response: Response): Promise<GatewayError> {
   const { status, headers } = response;
   // Checked by hand, because the schema would bring its library into every page.
-  const { code, detail, field }: Record<string, unknown> = Object(await response.json().catch(() => undefined));
+  const { code, detail, field }: Record<string, unknown> = Object(
+    await response.json().catch(() => undefined),
+  );
   const strange = `The server answered ${status}, and not as Surety's gateway does. Check the URL.`;
   const isProblem = typeof code === "string" && typeof detail === "string";
   return new GatewayError(
-    isProblem ? { code, detail, status, field: typeof field === "string" ? field : undefined } : { code: "bad_reply", detail: strange, status },
+    isProblem
+      ? { code, detail, status, field: typeof field === "string" ? field : undefined }
+      : { code: "bad_reply", detail: strange, status },
     Number(headers.get("retry-after")) * 1000,
   );
 }

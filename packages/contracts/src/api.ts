@@ -21,7 +21,10 @@ export const Problem = z.object({
   status: z.int(),
   code: z.string(),
   detail: z.string(),
-  field: z.string().optional().describe("The field that is well formed, and that the config or agent refuses."),
+  field: z
+    .string()
+    .optional()
+    .describe("The field that is well formed, and that the config or agent refuses."),
 });
 export type Problem = z.infer<typeof Problem>;
 

@@ -4,7 +4,10 @@ import type { RunState, UnknownEffect } from "./run.ts";
 type Resolved = EventData<"effect.resolved">;
 
 /** The effect, if it is unknown or only a person's word has settled it. A late result may still come. */
-export function effectInDoubt(run: RunState, is: (effect: UnknownEffect) => boolean): UnknownEffect | undefined {
+export function effectInDoubt(
+  run: RunState,
+  is: (effect: UnknownEffect) => boolean,
+): UnknownEffect | undefined {
   return run.unknown.find(is) ?? run.onWord?.find(is);
 }
 
@@ -21,6 +24,7 @@ export function effectsAfter(run: RunState, resolution: Resolved): RunState {
   const unknown = run.unknown.filter((each) => each.callId !== callId);
   const onWord = (run.onWord ?? []).filter((each) => each.callId !== callId);
   if (contradicts) unknown.push({ ...effect, isContradicted: true });
-  else if (attempt === undefined && signalId === undefined) onWord.push({ ...effect, isDone: outcome === "done" });
+  else if (attempt === undefined && signalId === undefined)
+    onWord.push({ ...effect, isDone: outcome === "done" });
   return { ...run, unknown, onWord };
 }

@@ -66,7 +66,10 @@ export function mishapsOf(history: readonly RunEvent[]): Mishap[] {
   return [...mishaps.values()].sort((a, b) => b.count - a.count);
 }
 
-export function inFailure(call: EventData<"tool.requested">, result: EventData<"tool.finished">): Seen | undefined {
+export function inFailure(
+  call: EventData<"tool.requested">,
+  result: EventData<"tool.finished">,
+): Seen | undefined {
   const { status, observation, facts } = result;
   const seen = (layer: Layer, what: string): Seen => ({
     layer,

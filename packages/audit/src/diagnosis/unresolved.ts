@@ -13,7 +13,11 @@ export function unresolvedNow({ unresolved }: RunResult, tree: readonly History[
     const { callId, tool, outcome, by, contradicts } = last.data;
     const finding = `Call ${callId} of ${tool} ${outcome === "done" ? "took" : "did not take"} effect`;
     return contradicts
-      ? { ...item, since: "contradicted", description: `${finding}, says its ${by}, though a person had found otherwise.` }
+      ? {
+          ...item,
+          since: "contradicted",
+          description: `${finding}, says its ${by}, though a person had found otherwise.`,
+        }
       : { ...item, since: "resolved", description: `${finding}, says ${by}.` };
   });
 }

@@ -35,7 +35,12 @@ const ASSURANCES = {
 };
 
 /** The answer, then each clause with its verdict and evidence, and last the outcome. */
-export function reportOf(runId: string, result: RunResult, commandFor: (words: string) => string, unresolved: Unresolved[] = result.unresolved): Line[] {
+export function reportOf(
+  runId: string,
+  result: RunResult,
+  commandFor: (words: string) => string,
+  unresolved: Unresolved[] = result.unresolved,
+): Line[] {
   // In place of an answer, a stopped run gives its reason, which a resolution has outdated.
   const answer = unresolved.some(({ since }) => since) ? "" : textOf(result.finalOutput).trim();
   const files = [...artifactsOf(result.finalOutput), ...result.deliverables];

@@ -26,7 +26,13 @@ export type StackFlags = ProjectFlags & {
 };
 
 /** `sources` are the files whose change would change the config. */
-export type LocalStack = Stack & { dir: string; dataDir: string; config?: string; sources: string[]; versions: ConfigVersions };
+export type LocalStack = Stack & {
+  dir: string;
+  dataDir: string;
+  config?: string;
+  sources: string[];
+  versions: ConfigVersions;
+};
 
 /** Checks all that it can before it starts anything. `by` goes on record for the agents that it activates. */
 export async function startLocalStack(flags: StackFlags, by: string): Promise<LocalStack> {

@@ -90,7 +90,12 @@ function Waiting({ since, expiresAt }: { since: number; expiresAt: number | unde
   );
 }
 
-function Actions({ field, choices, draft, isOpen }: Props & { draft: Draft<{ text: string }>; isOpen: boolean }) {
+function Actions({
+  field,
+  choices,
+  draft,
+  isOpen,
+}: Props & { draft: Draft<{ text: string }>; isOpen: boolean }) {
   const [label, placeholder] = field;
   const text = { ...draft.field("text"), class: "grow", "aria-label": label, placeholder };
   return (

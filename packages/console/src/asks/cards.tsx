@@ -22,7 +22,8 @@ function ApprovalCard(props: AskProps<"approval.requested">) {
   const messages = useMessages(props);
   const call = history.ofCall(callId, "tool.requested")?.data;
   const output = call?.clauseId
-    ? history.all("candidate.proposed", ask.seq).findLast(({ data }) => data.taskId === call.taskId)?.data.text
+    ? history.all("candidate.proposed", ask.seq).findLast(({ data }) => data.taskId === call.taskId)?.data
+        .text
     : undefined;
   return (
     <Card
@@ -108,7 +109,10 @@ function EffectCard(props: AskProps<"tool.finished" | "effect.resolved">) {
       }
     >
       {ask.type === "tool.finished" ? (
-        <p>Surety couldn't tell whether this call took effect, and won't repeat it. Look in the system that it acts on.</p>
+        <p>
+          Surety couldn't tell whether this call took effect, and won't repeat it. Look in the system that it
+          acts on.
+        </p>
       ) : (
         <div class="notice bad">
           <strong>

@@ -37,7 +37,10 @@ export function ForkDialog({ history, at, onClose }: { history: History; at: num
           {point.seq !== at && `, the nearest place to event ${count(at)} where one can`}. This run stays as
           it is.
         </p>
-        <AgentChoice otherwise={`The same (${agentName(point.input.agent)})`} field={draft.field("agentId")} />
+        <AgentChoice
+          otherwise={`The same (${agentName(point.input.agent)})`}
+          field={draft.field("agentId")}
+        />
         <Field label="Tools" name="tools">
           <select {...draft.field("tools")}>
             <option value="recorded">Recorded: answer from the log, and stop at a new call</option>

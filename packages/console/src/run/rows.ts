@@ -18,7 +18,10 @@ function matches(event: RunEvent, history: History, kind: Kind, search: string):
   const { text, tone } = describe(event, history);
   if (kind === "trouble" && tone !== "bad" && tone !== "warn") return false;
   const has = (whole: string, part: string) => whole.toLowerCase().includes(part);
-  return has(`${event.type} ${text}`, search) || has(JSON.stringify(event.data), JSON.stringify(search).slice(1, -1));
+  return (
+    has(`${event.type} ${text}`, search) ||
+    has(JSON.stringify(event.data), JSON.stringify(search).slice(1, -1))
+  );
 }
 
 /** The events that pass the filter. A new event costs one test, however long the run is. */

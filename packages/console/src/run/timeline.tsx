@@ -12,7 +12,11 @@ import { KINDS, type Kind, useRows } from "./rows.ts";
 const ROW_PX = 26;
 const SPARE_ROWS = 4;
 
-type Props = Moment & { query: Route["query"]; selected: number | undefined; onSelect: (seq: number) => void };
+type Props = Moment & {
+  query: Route["query"];
+  selected: number | undefined;
+  onSelect: (seq: number) => void;
+};
 
 export function Timeline({ history, run, query, selected, onSelect }: Props) {
   const kind = KINDS.find((name) => name === query.kind) ?? "all";

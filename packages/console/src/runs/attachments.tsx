@@ -28,7 +28,10 @@ export function Attachments({ files, change }: Props) {
     if (file.size > MAX_ARTIFACT_BYTES)
       return setFailure(`${file.name} is larger than ${size(MAX_ARTIFACT_BYTES)}. Split it.`);
     try {
-      const stored = await client.artifacts.upload(file, { mediaType: await mediaTypeOf(file), name: file.name });
+      const stored = await client.artifacts.upload(file, {
+        mediaType: await mediaTypeOf(file),
+        name: file.name,
+      });
       change((before) => [...before, stored]);
     } catch (error) {
       setFailure(`${file.name} was not attached. ${messageOf(error)}`);
@@ -51,7 +54,12 @@ export function Attachments({ files, change }: Props) {
         <div key={index} class="row">
           <span class="line">{legible(name)}</span>
           <small>{size(bytes)}</small>
-          <button type="button" class="quiet" aria-label={`Remove ${name}`} onClick={() => change((before) => before.toSpliced(index, 1))}>
+          <button
+            type="button"
+            class="quiet"
+            aria-label={`Remove ${name}`}
+            onClick={() => change((before) => before.toSpliced(index, 1))}
+          >
             ×
           </button>
         </div>

@@ -33,7 +33,10 @@ const filter = (name: string, value: string | undefined) => setQuery({ [name]: v
 export function Filters({ query }: { query: Route["query"] }) {
   const search = useRef<HTMLInputElement>(null);
   useKeys({ "/": () => search.current?.focus() });
-  const agentIds = new Set([...(useActiveAgents() ?? []).map(({ id }) => id), ...(query.agentId ? [query.agentId] : [])]);
+  const agentIds = new Set([
+    ...(useActiveAgents() ?? []).map(({ id }) => id),
+    ...(query.agentId ? [query.agentId] : []),
+  ]);
   const bound = (name: string, label: string) => ({
     "aria-label": label,
     value: query[name] ?? "",
@@ -43,7 +46,14 @@ export function Filters({ query }: { query: Route["query"] }) {
   return (
     <search class="filters">
       <div>
-        <input ref={search} {...bound("q", "Search")} class="grow" type="search" maxLength={200} placeholder="Words of a request, an id or a label" />
+        <input
+          ref={search}
+          {...bound("q", "Search")}
+          class="grow"
+          type="search"
+          maxLength={200}
+          placeholder="Words of a request, an id or a label"
+        />
         <Switch
           label="Status"
           choices={STATUSES}

@@ -18,7 +18,9 @@ export function RunsPage({ query }: { query: Route["query"] }) {
   const table = useRef<HTMLTableElement>(null);
   const maySubmit = useScope("submit");
   const asked = useSettled(query);
-  const page = useLoad(async () => client.list({ ...searchOf(asked), limit: PAGE }), [asked], { everyMs: 3000 });
+  const page = useLoad(async () => client.list({ ...searchOf(asked), limit: PAGE }), [asked], {
+    everyMs: 3000,
+  });
 
   function step(by: number) {
     const links = [...(table.current?.querySelectorAll("a") ?? [])];

@@ -51,7 +51,11 @@ export function StartPage() {
       <header>
         <h1>New run</h1>
       </header>
-      {useScope("submit") ? <StartForm /> : <Empty title="Starting a run needs a key with the scope “submit”" />}
+      {useScope("submit") ? (
+        <StartForm />
+      ) : (
+        <Empty title="Starting a run needs a key with the scope “submit”" />
+      )}
     </main>
   );
 }
@@ -85,7 +89,12 @@ function StartForm() {
     >
       <NoDefault />
       <Field label="Request" name="request">
-        <textarea ref={request} {...draft.field("request")} rows={6} placeholder="What should the agent do?" />
+        <textarea
+          ref={request}
+          {...draft.field("request")}
+          rows={6}
+          placeholder="What should the agent do?"
+        />
       </Field>
       <AgentChoice otherwise="The default agent" field={draft.field("agentId")} />
       <Checks drafts={draft.values.checks} onChange={(checks) => draft.set({ checks })} />
@@ -105,7 +114,11 @@ function StartForm() {
           <Field label="Conversation" name="conversationId" hint="The run sees its earlier turns.">
             <input {...draft.field("conversationId")} />
           </Field>
-          <Field label="Repository" name="source.repository" hint="A name from the config. The run returns a patch.">
+          <Field
+            label="Repository"
+            name="source.repository"
+            hint="A name from the config. The run returns a patch."
+          >
             <input {...draft.field("source.repository")} />
           </Field>
         </div>

@@ -1,4 +1,4 @@
-import { type ScheduleView, blocksOf, textOf } from "#contracts";
+import { blocksOf, type ScheduleView, textOf } from "#contracts";
 import { hrefOf, type Route } from "../shell/route.ts";
 import { useScope, useSession } from "../shell/session.ts";
 import { Confirm } from "../ui/confirm.tsx";
@@ -31,7 +31,17 @@ export function Schedules({ query: { after } }: { query: Route["query"] }) {
   );
 }
 
-function Schedule({ id, cron, timezone, input, paused, fromConfig, next, lastTick, lastRunId }: ScheduleView) {
+function Schedule({
+  id,
+  cron,
+  timezone,
+  input,
+  paused,
+  fromConfig,
+  next,
+  lastTick,
+  lastRunId,
+}: ScheduleView) {
   const { schedules } = useSession().client;
   return (
     <article class="card" aria-label={`Schedule ${id}`}>
@@ -65,7 +75,12 @@ function Schedule({ id, cron, timezone, input, paused, fromConfig, next, lastTic
             Ticks that pass while it is paused start no run, then or later.
           </Confirm>
           {!fromConfig && (
-            <Confirm verb="Delete" question={`Delete ${id}?`} tone="danger" onConfirm={() => schedules.delete(id)}>
+            <Confirm
+              verb="Delete"
+              question={`Delete ${id}?`}
+              tone="danger"
+              onConfirm={() => schedules.delete(id)}
+            >
               It starts no more runs. Those that it has started stay.
             </Confirm>
           )}

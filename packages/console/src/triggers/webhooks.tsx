@@ -38,7 +38,12 @@ function Webhook({ id, url, events }: WebhookView) {
     <article class="card" aria-label={`Webhook ${url}`}>
       <code class="prose">{legible(url)}</code>
       <p class="muted">{events.join(", ")}</p>
-      <Switch label="Deliveries" choices={["all", ...DeliveryStatus.options]} chosen={kind} onChoose={(chosen) => show({ kind: chosen })} />
+      <Switch
+        label="Deliveries"
+        choices={["all", ...DeliveryStatus.options]}
+        chosen={kind}
+        onChoose={(chosen) => show({ kind: chosen })}
+      />
       <Loaded from={page}>
         {({ deliveries, next }) => (
           <>
@@ -61,7 +66,8 @@ function Webhook({ id, url, events }: WebhookView) {
 
 function Delivery(delivery: DeliveryView & { webhookId: string }) {
   const { client } = useSession();
-  const { webhookId, id, event, runId, seq, status, attempts, createdAt, lastAttempt, nextAttemptAt } = delivery;
+  const { webhookId, id, event, runId, seq, status, attempts, createdAt, lastAttempt, nextAttemptAt } =
+    delivery;
   const answer = lastAttempt?.error ?? lastAttempt?.statusCode;
   return (
     <li>
@@ -69,14 +75,21 @@ function Delivery(delivery: DeliveryView & { webhookId: string }) {
       <div class="row top">
         <p class="grow">
           <a href={hrefOf(`runs/${runId}`, { at: seq })}>{event}</a> <Ago at={createdAt} />
-          <span class="muted">{legible(`, ${counted(attempts, "attempt")}${answer ? `: ${answer}` : ""}`)}</span>
+          <span class="muted">
+            {legible(`, ${counted(attempts, "attempt")}${answer ? `: ${answer}` : ""}`)}
+          </span>
           {nextAttemptAt && (
             <span class="muted">
               . Next <Ago at={nextAttemptAt} />
             </span>
           )}
         </p>
-        <Confirm verb="Send again" question={`Send ${event} again?`} tone="primary" onConfirm={() => client.webhooks.resend(webhookId, id)}>
+        <Confirm
+          verb="Send again"
+          question={`Send ${event} again?`}
+          tone="primary"
+          onConfirm={() => client.webhooks.resend(webhookId, id)}
+        >
           It keeps its id, by which the receiver can tell a repeat.
         </Confirm>
       </div>

@@ -45,7 +45,9 @@ export function Form<Values extends object>(props: FormProps<Values>) {
     if (code !== "run_conflict" || !draft) {
       const isHere = field !== undefined && form.current?.elements.namedItem(field);
       // At its field, a refusal need not name the input and the field.
-      return isHere ? { field, text: message.replace(/^Invalid RunInput: ("[\w.]+":? )?/, "") } : { text: message };
+      return isHere
+        ? { field, text: message.replace(/^Invalid RunInput: ("[\w.]+":? )?/, "") }
+        : { text: message };
     }
     const href = hrefOfRun?.(draft.id);
     draft.renewId();

@@ -16,7 +16,8 @@ export function useKeys(actions: Record<string, () => void>): void {
     function onKey(event: KeyboardEvent) {
       const action = actions[event.key];
       const isChord = event.ctrlKey || event.metaKey || event.altKey;
-      if (!action || isTyping || takesKeys(event) || isChord || document.querySelector("dialog[open]")) return;
+      if (!action || isTyping || takesKeys(event) || isChord || document.querySelector("dialog[open]"))
+        return;
       event.preventDefault();
       action();
     }

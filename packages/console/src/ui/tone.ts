@@ -1,9 +1,32 @@
 export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
 
 const STATES: Record<Exclude<Tone, "plain">, string[]> = {
-  good: ["completed", "succeeded", "passed", "held", "ok", "approve", "approved", "answered", "active", "done", "delivered", "started"],
+  good: [
+    "completed",
+    "succeeded",
+    "passed",
+    "held",
+    "ok",
+    "approve",
+    "approved",
+    "answered",
+    "active",
+    "done",
+    "delivered",
+    "started",
+  ],
   bad: ["failed", "error", "invalid", "denied", "deny", "timeout", "set_aside", "refused"],
-  warn: ["partial", "waiting", "unknown", "interrupted", "expired", "stopping", "not_applied", "paused", "pending"],
+  warn: [
+    "partial",
+    "waiting",
+    "unknown",
+    "interrupted",
+    "expired",
+    "stopping",
+    "not_applied",
+    "paused",
+    "pending",
+  ],
   busy: ["running", "checking"],
 };
 

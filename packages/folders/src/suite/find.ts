@@ -53,9 +53,14 @@ export async function findSuite(project: Project, { checks, asked, signal }: Ter
   while (add(helpersOf(files, mentions, project)) > 0) await giveWay();
   add(dataOf(files, mentions, project, commands.map(([, expanded]) => expanded).join("\n")));
 
-  const mixed = new Set([".", ...project.paths.filter((path) => !files.has(path)).map((path) => posix.dirname(path))]);
+  const mixed = new Set([
+    ".",
+    ...project.paths.filter((path) => !files.has(path)).map((path) => posix.dirname(path)),
+  ]);
   const folders = new Set(
-    [...files].map((path) => posix.dirname(path)).filter((folder) => !mixed.has(folder) && soundsLikeCases(folder)),
+    [...files]
+      .map((path) => posix.dirname(path))
+      .filter((folder) => !mixed.has(folder) && soundsLikeCases(folder)),
   );
   return { files: [...files], folders: [...folders], programs: [...programs], commands };
 }
@@ -157,7 +162,9 @@ function dataOf(
   const byTests = unionOf(mentions, "names", (path) => files.has(path));
   const byProduct = unionOf(mentions, "names", (path) => !files.has(path));
   const byChecks = new Set(wordsOf(shell).flatMap((word) => word.split("/")));
-  const withCode = new Set([...mentions.keys()].filter((path) => !files.has(path)).map((path) => posix.dirname(path)));
+  const withCode = new Set(
+    [...mentions.keys()].filter((path) => !files.has(path)).map((path) => posix.dirname(path)),
+  );
   const data = project.paths.filter((path) => {
     if (files.has(path) || mentions.has(path)) return false;
     const [name = "", folder = ""] = path.split("/").reverse();

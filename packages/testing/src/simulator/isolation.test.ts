@@ -87,10 +87,10 @@ describe("a retry that waits for an empty executor", () => {
   it("holds up no other work behind a slow call", async () => {
     const slow = runsOf("send", { ms: 200_000, timeoutMs: 300_000 }, { atMs: 9_500 });
     const { of } = await play([...read, ...slow, ...runsOf("upsert", {}, { atMs: 60_000 })], { onStart });
-    const [accepted, finished] = ["run.accepted", "run.finished"].map((type) =>
+    const [requested, started] = ["tool.requested", "tool.started"].map((type) =>
       of(type).find(({ runId }) => runId === "run-2"),
     );
-    expect(finished.at - accepted.at).toBeLessThan(2_000);
+    expect(started.at - requested.at).toBeLessThan(1_000);
   });
 
   it("is not starved by a stream of slow calls", async () => {

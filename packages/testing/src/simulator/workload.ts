@@ -174,7 +174,11 @@ export function drawWorkload(random: Random): Workload {
       const turn = index === 0 ? first : order(index);
       const input: RunInput = {
         ...(random.chance(0.6)
-          ? { agentId: first.input.agentId, request: first.input.request, plan: structuredClone(first.input.plan) }
+          ? {
+              agentId: first.input.agentId,
+              request: first.input.request,
+              plan: structuredClone(first.input.plan),
+            }
           : turn.input),
         conversationId: "talk",
         userId: random.pick(["ann", "ann", "ann", "bo"]),

@@ -107,6 +107,12 @@ describe("edit_file", () => {
 });
 
 describe("compare and swap", () => {
+  it("tells a model that invents a hash to leave it out", async () => {
+    const { call } = task(tools, { files: { f: "one" } });
+    const edit = { path: "f", oldText: "one", newText: "two", expectedHash: "12".repeat(32) };
+    await expect(call("edit_file", edit)).rejects.toThrow("Leave expectedHash out");
+  });
+
   it("refuses to change a file that has changed since the task saw it", async () => {
     const { call, put, read } = task(tools, { files: { f: "one" } });
     await call("read_file", { path: "f" });

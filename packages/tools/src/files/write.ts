@@ -81,6 +81,11 @@ async function revise(
     const expected = expectedHash ?? (current && context.folder.seenHash(path));
     if (expected === undefined || expected === current?.hash)
       return { ...change(current), replaced: !!current };
+    // Small models fill in every parameter, and invent a hash for a file that they have not read.
+    if (current && context.folder.seenHash(path) === undefined) {
+      const remedy = "Leave expectedHash out, or read the file to get its hash";
+      throw new SuretyError("conflict", `${path} doesn't have the hash ${expected}. ${remedy}.`);
+    }
     const remedy = current ? "read it again and redo the change" : "it is gone, so leave expectedHash out";
     throw new SuretyError("conflict", `${path} has changed since it had the hash ${expected}; ${remedy}.`);
   };

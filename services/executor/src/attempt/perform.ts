@@ -9,7 +9,15 @@ import {
   type ToolResult,
 } from "#contracts";
 import { type ClaimedWork, type Decide, type Decision, NOTHING } from "#runtime";
-import { backoffMs, contradiction, effectInDoubt, findCall, finishCall, isInDoubt, type RunState } from "#state";
+import {
+  backoffMs,
+  contradiction,
+  effectInDoubt,
+  findCall,
+  finishCall,
+  isInDoubt,
+  type RunState,
+} from "#state";
 import { filesAfter } from "../call/files.ts";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { wholeCharacters } from "#base";
+import { SuretyError, wholeCharacters } from "#base";
 import {
   type Agent,
   attachmentsOf,
@@ -42,7 +42,12 @@ function readOutput({ runtime }: Executor, run: RunState, agent: Agent): Tool {
         runtime.store.artifacts,
         run.workspaceId,
         attached ?? { sha256: ref },
-      );
+      ).catch((error: unknown) => {
+        if (!(error instanceof SuretyError && error.code === "unknown_artifact")) throw error;
+        const advice =
+          "Use this tool only where a result says that it was cut, and with the ref that it gives";
+        throw new SuretyError("unknown_artifact", `There is no artifact ${ref}. ${advice}.`);
+      });
       const rest = text.slice(offset);
       const page = wholeCharacters(rest.slice(0, roomFor(rest, agent) - 200));
       const end = offset + page.length;

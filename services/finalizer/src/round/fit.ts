@@ -18,7 +18,10 @@ export async function fit(runtime: Runtime, answer: string, json: JsonSchema, zo
   try {
     value = JSON.parse(answer);
   } catch (error) {
-    return { answer, verdict: { passed: false, detail: `it is not JSON: ${messageOf(error)}` } };
+    return {
+      answer,
+      verdict: { passed: false, detail: `it is not JSON: ${messageOf(error)}. Answer with the JSON alone` },
+    };
   }
   const parsed = zod ? await byZod(runtime, value, zod) : byJsonSchema(value, json);
   if (!("value" in parsed)) return { answer, verdict: parsed };

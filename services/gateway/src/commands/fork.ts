@@ -53,7 +53,12 @@ export async function fork(
 }
 
 /** Whether the same request has made this fork already. It throws if the id is another run's. */
-async function hasForked(runtime: Runtime, key: RunKey, point: RunState, request: ForkRequest): Promise<boolean> {
+async function hasForked(
+  runtime: Runtime,
+  key: RunKey,
+  point: RunState,
+  request: ForkRequest,
+): Promise<boolean> {
   const { fork: origin, agent, parent } = (await runtime.runs.load(key))?.input ?? {};
   if (!agent) return false;
   const { agentId, agentVersion = agentId ? agent.version : point.input.agent.version } = request;

@@ -13,7 +13,11 @@ type Log = Pick<Runs, "history">;
 
 const historyOf = async (runs: Log, run: RunState) => ownEvents(await runs.history(run, 1));
 
-export function decideOnce(runs: Log, command: Parameters<typeof decideApproval>[1], now: () => number): Decide {
+export function decideOnce(
+  runs: Log,
+  command: Parameters<typeof decideApproval>[1],
+  now: () => number,
+): Decide {
   return async (run) => {
     const approval = findCall(run, command.callId)?.approval;
     const decided = approval

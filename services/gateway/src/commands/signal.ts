@@ -2,9 +2,9 @@ import { SuretyError } from "#base";
 import { event, type RunKey, type SignalRequest } from "#contracts";
 import { type Decision, jsonArtifact, NOTHING, type Runtime, requireFormat } from "#runtime";
 import {
+  awaitedSignal,
   contradiction,
   effectInDoubt,
-  awaitedSignal,
   finishCall,
   type History,
   isoTime,
@@ -51,7 +51,11 @@ function receive(run: RunState, signal: Signal): Decision {
 }
 
 /** The payload has passed none of the tool's code or the agent's hooks, so it is evidence, and no model reads it. */
-function settleLate(run: RunState, { callId, taskId, tool }: UnknownEffect, { id, name, payload = null }: Signal): Decision {
+function settleLate(
+  run: RunState,
+  { callId, taskId, tool }: UnknownEffect,
+  { id, name, payload = null }: Signal,
+): Decision {
   const artifact = jsonArtifact(payload);
   const summary = `The signal ${JSON.stringify(name)} came late`;
   const resolved = event("effect.resolved", {

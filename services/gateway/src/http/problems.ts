@@ -32,7 +32,10 @@ const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {
   503: { "retry-after": "1" },
 };
 
-export function problemResponse({ code, message, field }: SuretyError, headers?: Record<string, string>): Response {
+export function problemResponse(
+  { code, message, field }: SuretyError,
+  headers?: Record<string, string>,
+): Response {
   const status = STATUS_BY_CODE[code] ?? 422;
   const problem: Problem = {
     type: "about:blank",

@@ -21,7 +21,11 @@ export const agentRoutes = [
     replies: { 200: { description: "Each agent's active version.", json: ActiveAgents } },
     async handle({ http, settings }) {
       const active = (await catalogOf(settings).list()).filter((agent) => agent.active);
-      const agents = active.map(({ id, version, definition: { description } }) => ({ id, version, description }));
+      const agents = active.map(({ id, version, definition: { description } }) => ({
+        id,
+        version,
+        description,
+      }));
       return http.json({ agents });
     },
   }),

@@ -59,7 +59,9 @@ export const approvalRoutes = [
       if (holder)
         return http.json(receiptFor(caller, await decideAsUser(runtime, holder, params.approvalId, body)));
       const command = { ...body, callId, by: caller.userId };
-      const { run } = await runtime.runs.change(runOf(caller, { runId }), decideOnce(runtime.runs, command, () => runtime.clock.now()),
+      const { run } = await runtime.runs.change(
+        runOf(caller, { runId }),
+        decideOnce(runtime.runs, command, () => runtime.clock.now()),
       );
       return http.json(receiptFor(caller, run));
     },

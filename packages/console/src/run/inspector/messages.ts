@@ -19,7 +19,8 @@ function textOf(part: unknown): string {
   if (Array.isArray(part)) return part.map(textOf).filter(Boolean).join("\n");
   if (!isRecord(part)) return "";
   const [name, args] = [part.name ?? part.toolName, part.arguments ?? part.input];
-  if (typeof name === "string" && args !== undefined) return `${name} ${typeof args === "string" ? args : toJson(args)}`;
+  if (typeof name === "string" && args !== undefined)
+    return `${name} ${typeof args === "string" ? args : toJson(args)}`;
   const text = textOf([part.text, part.content, part.output, part.value, part.function, part.tool_calls]);
   return text || (typeof part.type === "string" ? `(${part.type})` : "");
 }

@@ -7,7 +7,15 @@ import { Loaded } from "../../ui/states.tsx";
 import { Code, Prose } from "../../ui/text.tsx";
 import { messagesIn } from "./messages.ts";
 
-export function Request({ runId, request, as }: { runId: string; request: number; as: "messages" | "bytes" }) {
+export function Request({
+  runId,
+  request,
+  as,
+}: {
+  runId: string;
+  request: number;
+  as: "messages" | "bytes";
+}) {
   const { client } = useSession();
   return (
     <Loaded from={useLoad(() => client.request(runId, request), [runId, request])}>

@@ -94,13 +94,17 @@ export function Contract(moment: Moment) {
         <>
           {root.rounds > 0 && <small>{`round ${root.rounds}`}</small>}
           {before && (
-            <a href={hrefOf(`runs/${moment.run.runId}`, { at: before.seq })}>{`See round ${before.data.round}`}</a>
+            <a
+              href={hrefOf(`runs/${moment.run.runId}`, { at: before.seq })}
+            >{`See round ${before.data.round}`}</a>
           )}
         </>
       }
     >
       {goal && <Prose text={goal} />}
-      {clauses.length === 0 && <p class="muted">Nothing checks the work itself. Surety's own rules still apply.</p>}
+      {clauses.length === 0 && (
+        <p class="muted">Nothing checks the work itself. Surety's own rules still apply.</p>
+      )}
       <Clauses moment={moment} task={root} />
     </Section>
   );

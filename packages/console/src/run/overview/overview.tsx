@@ -15,7 +15,8 @@ import { Result } from "./result.tsx";
 export function Overview({ drafts, ...moment }: Moment & { drafts: Drafts }) {
   const { history, run, isLatest } = moment;
   const waits = waitsOf(run).filter((wait) => wait.for !== "child");
-  const needsPerson = run.unknown.length > 0 || waits.some((wait) => ["approval", "input"].includes(wait.for));
+  const needsPerson =
+    run.unknown.length > 0 || waits.some((wait) => ["approval", "input"].includes(wait.for));
   return (
     <div class="overview" tabIndex={0}>
       {!isLatest && (
@@ -29,7 +30,11 @@ export function Overview({ drafts, ...moment }: Moment & { drafts: Drafts }) {
         </p>
       ))}
       {isLatest && needsPerson && <a href={hrefOf(`runs/${run.runId}`)}>Answer it in the transcript</a>}
-      {run.result ? <Result history={history} result={run.result} withAnswer /> : <Output {...moment} drafts={drafts} />}
+      {run.result ? (
+        <Result history={history} result={run.result} withAnswer />
+      ) : (
+        <Output {...moment} drafts={drafts} />
+      )}
       <Plan {...moment} />
       <Contract {...moment} />
       <Children {...moment} />

@@ -73,7 +73,9 @@ function TaskDetail({ moment, task }: { moment: Moment; task: TaskState }) {
           ...(spec?.kind === "approval" && { Question: <Prose text={spec.question} /> }),
           ...(spec?.kind === "sleep" && { Sleeps: `${spec.seconds} s` }),
           ...(spec?.kind === "signal" && { Signal: legible(spec.name) }),
-          "Child run": child && <a href={hrefOf(`runs/${child.data.runId}`)}>{agentName(child.data.agent)}</a>,
+          "Child run": child && (
+            <a href={hrefOf(`runs/${child.data.runId}`)}>{agentName(child.data.agent)}</a>
+          ),
           After: spec?.dependsOn?.join(", "),
           "May write": spec?.writeScope && legible(spec.writeScope.join(", ")),
           Output: candidate && <Prose text={candidate} />,

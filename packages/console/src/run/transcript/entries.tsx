@@ -1,6 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { type ArtifactRef, artifactsOf, type MessageBlock, ROOT_TASK, type RunEvent, textOf } from "#contracts";
+import {
+  type ArtifactRef,
+  artifactsOf,
+  type MessageBlock,
+  ROOT_TASK,
+  type RunEvent,
+  textOf,
+} from "#contracts";
 import { isOwnWork } from "#state";
 import { isAsk } from "../../asks/ask.ts";
 import { AskCard } from "../../asks/cards.tsx";
@@ -48,7 +55,9 @@ export function Entries({ history }: { history: History }) {
   return (
     <>
       {skipped > 0 && (
-        <button onClick={() => skip(Math.max(0, skipped - FIRST_ENTRIES))}>{`Show earlier (${count(skipped)} more)`}</button>
+        <button
+          onClick={() => skip(Math.max(0, skipped - FIRST_ENTRIES))}
+        >{`Show earlier (${count(skipped)} more)`}</button>
       )}
       {shown}
     </>
@@ -66,7 +75,9 @@ function Entry({ event, history }: { event: RunEvent; history: History }) {
       return <Said by={data.by} blocks={data.message} />;
     case "model.responded":
       return (
-        <Speech by={<a href={href}>{data.taskId === ROOT_TASK ? history.latest.input.agent.id : data.taskId}</a>}>
+        <Speech
+          by={<a href={href}>{data.taskId === ROOT_TASK ? history.latest.input.agent.id : data.taskId}</a>}
+        >
           <Markdown text={data.text} />
         </Speech>
       );
@@ -76,7 +87,13 @@ function Entry({ event, history }: { event: RunEvent; history: History }) {
       return (
         <div class="notice bad">
           <a href={href}>{`Round ${data.round} of the checks failed`}</a>
-          <Prose text={data.results.flatMap(({ status, clauseId, detail }) => (status === "failed" ? `${clauseId}: ${detail}` : [])).join("\n")} />
+          <Prose
+            text={data.results
+              .flatMap(({ status, clauseId, detail }) =>
+                status === "failed" ? `${clauseId}: ${detail}` : [],
+              )
+              .join("\n")}
+          />
         </div>
       );
     default:
@@ -84,7 +101,15 @@ function Entry({ event, history }: { event: RunEvent; history: History }) {
   }
 }
 
-export function Speech({ by, isUser, children }: { by: ComponentChildren; isUser?: boolean; children: ComponentChildren }) {
+export function Speech({
+  by,
+  isUser,
+  children,
+}: {
+  by: ComponentChildren;
+  isUser?: boolean;
+  children: ComponentChildren;
+}) {
   return (
     <div class={isUser ? "speech user" : "speech"}>
       <small>{by}</small>
@@ -114,7 +139,9 @@ function Call({ requested, history }: { requested: RunEvent<"tool.requested">; h
           <>
             <code>{legible(tool)}</code>
             <span class="line grow">{legible(gistOf(args))}</span>
-            <Badge of={resolved?.outcome ?? (result ? stateOfResult(result) : isWaiting ? "waiting" : "running")} />
+            <Badge
+              of={resolved?.outcome ?? (result ? stateOfResult(result) : isWaiting ? "waiting" : "running")}
+            />
           </>
         }
       >

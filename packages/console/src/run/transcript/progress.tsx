@@ -25,7 +25,11 @@ export function Progress({ run, drafts }: { run: RunState; drafts: Drafts }) {
           request && (
             <Speech key={id} by={spec ? taskName(id) : run.input.agent.id}>
               <div class="writing">
-                {draft?.request === request.request ? <Markdown text={draft.text} /> : <p class="prose muted">Waiting for the model</p>}
+                {draft?.request === request.request ? (
+                  <Markdown text={draft.text} />
+                ) : (
+                  <p class="prose muted">Waiting for the model</p>
+                )}
               </div>
             </Speech>
           )
@@ -41,7 +45,12 @@ export function Progress({ run, drafts }: { run: RunState; drafts: Drafts }) {
       )}
       {mayWake && (
         <div>
-          <Confirm verb="Wake now" question="Wake this run now?" tone="primary" onConfirm={() => client.wake(run.runId)}>
+          <Confirm
+            verb="Wake now"
+            question="Wake this run now?"
+            tone="primary"
+            onConfirm={() => client.wake(run.runId)}
+          >
             It goes on as if its time had come.
           </Confirm>
         </div>

@@ -21,11 +21,16 @@ export function Reply({ run }: { run: RunState }) {
     // The gateway knows whether a turn is at work: the message steers that one, or starts the next.
     const turn = { conversationId, userId, agentId: agent.id, context, labels, locale, source };
     const taken = await client.submit({ ...turn, runId: draft.id, request: message, onBusy: "steer" });
-    if (isShown() && taken.runId !== runId && draft.values.message.trim() === message) go(`runs/${taken.runId}`);
+    if (isShown() && taken.runId !== runId && draft.values.message.trim() === message)
+      go(`runs/${taken.runId}`);
   }
 
   if (!useScope("submit")) return null;
-  const placeholder = isTurn ? `Reply as ${userId}` : isOpen ? "Add to the request" : "This run is in no conversation";
+  const placeholder = isTurn
+    ? `Reply as ${userId}`
+    : isOpen
+      ? "Add to the request"
+      : "This run is in no conversation";
   return (
     <footer class="reply">
       <Form

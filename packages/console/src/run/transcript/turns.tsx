@@ -14,10 +14,19 @@ import { Entries } from "./entries.tsx";
 const TURNS_AT_ONCE = 5;
 
 /** The turns that share this run's history, from the nearest one outward. */
-async function neighbours(client: Client, { runId, input }: RunState, query: RunsQuery): Promise<RunSummary[]> {
+async function neighbours(
+  client: Client,
+  { runId, input }: RunState,
+  query: RunsQuery,
+): Promise<RunSummary[]> {
   const { conversationId, shared, userId, parent } = input;
   if (!conversationId || parent) return [];
-  const { runs } = await client.list({ ...query, conversationId, userId: shared ? undefined : userId, after: runId });
+  const { runs } = await client.list({
+    ...query,
+    conversationId,
+    userId: shared ? undefined : userId,
+    after: runId,
+  });
   return runs.filter(({ parentRunId }) => !parentRunId);
 }
 
@@ -27,7 +36,9 @@ export function EarlierTurns({ run }: { run: RunState }) {
   const turns = useLoad(() => neighbours(client, run, { limit: 1000 }), [run.runId]).value ?? [];
   return (
     <>
-      {turns.length > wanted && <button onClick={() => setWanted(wanted + TURNS_AT_ONCE)}>Show earlier turns</button>}
+      {turns.length > wanted && (
+        <button onClick={() => setWanted(wanted + TURNS_AT_ONCE)}>Show earlier turns</button>
+      )}
       {turns
         .slice(0, wanted)
         .toReversed()
@@ -41,8 +52,11 @@ export function EarlierTurns({ run }: { run: RunState }) {
 function EarlierTurn({ runId, outcome, status }: RunSummary) {
   const { client } = useSession();
   const [history] = useState(() => new History());
-  const mayChange = history.events.length === 0 || !history.latest.result || history.latest.unknown.length > 0;
-  const loaded = useLoad(() => history.catchUp(client, runId), [runId], { everyMs: mayChange ? 3000 : undefined });
+  const mayChange =
+    history.events.length === 0 || !history.latest.result || history.latest.unknown.length > 0;
+  const loaded = useLoad(() => history.catchUp(client, runId), [runId], {
+    everyMs: mayChange ? 3000 : undefined,
+  });
   return (
     <Loaded from={loaded}>
       {({ latest }) => (
