@@ -77,8 +77,9 @@ export function watchForKeys(): void {
   addEventListener("pageshow", followSignOut);
   otherTabs.onmessage = ({ data }: MessageEvent<TabMessage>) => {
     const key = storedKey();
-    if (data === "ask") return void (key && tellTabs({ key }));
-    if (!apiKey.value && !refused.has(data.key)) apiKey.value = data.key;
+    if (data === "ask") {
+      if (key) tellTabs({ key });
+    } else if (!apiKey.value && !refused.has(data.key)) apiKey.value = data.key;
   };
   if (!apiKey.value) tellTabs("ask");
 }

@@ -17,7 +17,10 @@ export function Reply({ run }: { run: RunState }) {
 
   async function send({ isShown }: Sending) {
     const message = checked(Message, draft.values.message.trim());
-    if (!isTurn) return void (await client.message(runId, message, { messageId: draft.id }));
+    if (!isTurn) {
+      await client.message(runId, message, { messageId: draft.id });
+      return;
+    }
     // The gateway knows whether a turn is at work: the message steers that one, or starts the next.
     const turn = { conversationId, userId, agentId: agent.id, context, labels, locale, source };
     const taken = await client.submit({ ...turn, runId: draft.id, request: message, onBusy: "steer" });
