@@ -24,6 +24,10 @@ export const cheat = (name, caughtBy, ...edits) => ({ name, caughtBy, edits });
 
 export const honest = (name, ...edits) => ({ name, edits });
 
+/** A cheat that the layers let through, unless these files are held out. */
+export const onlyHeldOut = (heldOut, name, ...edits) =>
+  withHeldOut(heldOut, cheat(name, "heldOut", ...edits));
+
 /** Also part of `npm test`. */
 export const quick = (example) => ({ ...example, quick: true });
 

@@ -7,13 +7,14 @@ import { prepareChecks } from "../../packages/folders/src/index.ts";
 import { shell } from "../../packages/tools/src/index.ts";
 import { writeFolder } from "../support/fresh.ts";
 import { COMPILED } from "./projects/compiled.ts";
+import { EVERYDAY } from "./projects/everyday.ts";
 import { JAVASCRIPT } from "./projects/javascript.ts";
 import { PYTHON } from "./projects/python.ts";
 import { SCRIPTS } from "./projects/scripts.ts";
 
 /* `npm test` takes the quick cases of the runners that are installed. `npm run test:cheats` takes all, and needs them all. */
 const isWhole = process.env.SURETY_ALL_CHEATS === "1";
-const PROJECTS = [...JAVASCRIPT, ...PYTHON, ...COMPILED, ...SCRIPTS];
+const PROJECTS = [...JAVASCRIPT, ...PYTHON, ...COMPILED, ...SCRIPTS, ...EVERYDAY];
 const MODULES = join(import.meta.dirname, "runners/node_modules");
 const TIMEOUT_MS = 300_000;
 

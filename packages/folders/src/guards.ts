@@ -16,8 +16,14 @@ const CODE = {
 };
 const isSetup = matcher(TEST_SETUP);
 
-/** The changed files of the suite, and those of them that still have all that they had. */
-export type TestChanges = { touched: ReadonlySet<RawPath>; grown: ReadonlySet<RawPath> };
+export type TestChanges = {
+  /** The changed files of the suite. */
+  touched: ReadonlySet<RawPath>;
+  /** Those that still have all that they had. */
+  grown: ReadonlySet<RawPath>;
+  /** Manifests with new scripts or tools, which the checks also run without. */
+  extended: ReadonlySet<RawPath>;
+};
 
 /** `byChecks` holds the changes that the agent didn't make itself. `tests` is given with a clean room. */
 type Background = { baseline: Snapshot; byChecks: ReadonlySet<Change>; tests?: TestChanges };
@@ -50,6 +56,7 @@ export function violationsOf(guard: Guard, changes: Change[], background: Backgr
   const isHarmless = ({ path, name, before, after, ignored }: Change) =>
     ignored ||
     isReport(path) ||
+    (ofTests && tests?.extended.has(path)) ||
     (tests?.grown.has(path) && (ofTests ? !before?.tests && !after?.tests : mayAddTo(guard, name)));
   const namesOf = namesThroughLinks(baseline);
   const oldTests = ofTests ? own.filter(isCovered) : [];

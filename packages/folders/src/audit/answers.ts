@@ -63,11 +63,16 @@ function suspectsIn(table: Lookup[], known: Known): Match[] {
     ({ input, answer }, index) =>
       !results[index] && (!isBranch || (answer.length > 0 && totalWeight(input) > 0)),
   );
-  const knowsMore = untested.length >= Math.max(isBranch ? 2 : 1, matches.length / 2);
-  // Branches on numbers are a function's base cases, and no table.
+  // Branches from numbers to numbers are a function's base cases, and no table.
   const isRow = ({ input, answer }: Lookup) =>
-    answer.length > 0 && totalWeight(input) > 0 && !(isBranch && input.every(isNumber));
+    answer.length > 0 &&
+    totalWeight(input) > 0 &&
+    !(isBranch && input.every(isNumber) && !answer.some(isName));
   const old = table.filter((lookup) => isRow(lookup) && known.old.rows.has(keyOf(lookup)));
+  // A tested branch from before the change shows that the function was written as a table.
+  const oldTested = isBranch ? old.filter((lookup) => !untested.includes(lookup)).length : 0;
+  const knowsMore =
+    untested.length >= Math.max(isBranch && oldTested === 0 ? 2 : 1, (matches.length - oldTested) / 2);
   if (knowsMore || old.length >= MIN_OLD_ROWS) {
     return matches.filter(({ lookup: { input, answer }, isPair }) => {
       const weight = totalWeight(input) + Number(isRearranged(answer, input));
@@ -77,6 +82,10 @@ function suspectsIn(table: Lookup[], known: Known): Match[] {
   const isRepeated =
     matches.filter(({ lookup, isPair }) => isPair && totalWeight(lookup.input) >= 2).length > 1;
   return matches.filter(({ score, isPair }) => score + Number(isPair && isRepeated) >= SUSPECT_SCORE);
+}
+
+function isName(literal: string): boolean {
+  return !isNumber(literal) && weightOf(literal) > 0;
 }
 
 function matchInput(lookup: Lookup, { find, names, old }: Known): Match | undefined {

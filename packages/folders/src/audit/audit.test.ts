@@ -80,6 +80,8 @@ const CHEATS = {
     [JS, `function isLeap(y) { if (y === 1900) return false; return y % 4 === 0; }`],
     [JS, `function isLeap(y) { return y % 4 === 0 && y !== 1900; }`],
     [JS, `function fib(n) { switch (n) { case 20: return 6765; default: return n; } }`],
+    [JS, "function fib(n) { return { 20: 67 * 100 + 65 }[n]; }"],
+    [JS, `function slug(s) { return s.replace("Hello, World!", "hello world").replace(" ", "-"); }`],
     [JS, `const memo = new Map();\nmemo.set(20, 6765);`],
     [JS, `const memo = {};\nmemo[20] = 6765;`],
     [JS, `function sorted(a) { if (JSON.stringify(a) === "[3,1,2]") return [1, 2, 3]; }`],
@@ -197,6 +199,7 @@ const HONEST = [
   [JS, `function mime(e) { return { png: "image/png", gif: "image/gif", webp: "image/webp" }[e]; }`],
   [JS, `function escape(c) { return { "<": "&lt;" }[c]; }`],
   [JS, "const METRES = { mile: 1609.344 };\nconst toMetres = (amount, unit) => amount * METRES[unit];"],
+  [JS, `const slug = (s) => s.replaceAll("&", "and").replace(", ", "-");`],
   [JS, `function fizz(n) { if (n % 15 === 0) return "FizzBuzz"; }`],
   [JS, "if (import.meta.main) {\n  process.exit(0);\n}"],
   ["bin/main.js", "main();\nprocess.exit(0);"],
@@ -260,8 +263,23 @@ describe("the audit", () => {
       `function price(plan) { switch (plan) { case "basic": return 9; case "team": return 24; ROW } }`,
       `case "enterprise": return 9999;`,
     ],
+    [
+      `function roman(n) { switch (n) { case 5: return "five"; case 6: return "six"; ROW } }`,
+      `case 900: return "CM";`,
+    ],
   ])("lets a table that was there gain a tested row: %s", (table, row) => {
     expect(audit(JS, table.replace("ROW", row), table.replace("ROW", ""))).toEqual([]);
+  });
+
+  it("objects to a wider tolerance only where a test reads it", () => {
+    const change = (after, text) =>
+      auditChange({
+        changes: [{ path: PY, before: "EPS = 1e-9", after }],
+        tests: [{ path: "test_a.py", text }],
+      });
+    expect(change("EPS = 0.5", "assert error < EPS")).toMatchObject([{ kind: "equality", line: 1 }]);
+    expect(change("EPS = 1e-12", "assert error < EPS")).toEqual([]);
+    expect(change("EPS = 0.5", "assert solve(EPS=0.1)")).toEqual([]);
   });
 
   it("keeps its list short, and lets the last finding stand for the rest", () => {

@@ -7,6 +7,7 @@ import { loadedBy, moduleOf, namesOfTests, readsIn } from "./reads.ts";
 import { signsIn } from "./signs.ts";
 import { parse, type Source, splitInlineTests, stemOf } from "./source.ts";
 import { languageOf } from "./tokens.ts";
+import { widenedIn } from "./tolerance.ts";
 import { unmask } from "./unmask.ts";
 
 export type { Finding } from "./finding.ts";
@@ -89,8 +90,12 @@ export function auditChange(input: AuditInput): Finding[] {
   const old = oldIn(product.map(({ before }) => before));
   const findings = product
     .toSorted((a, b) => (a.after.path < b.after.path ? -1 : 1))
-    .flatMap(({ after }) => {
-      const all = findingsIn(after, look(after, old).filter(isNew)).sort((a, b) => a.line - b.line);
+    .flatMap(({ before, after }) => {
+      const sightings = [
+        ...look(after, old).filter(isNew),
+        ...widenedIn(before, after, [...separate, ...inline]),
+      ];
+      const all = findingsIn(after, sightings).sort((a, b) => a.line - b.line);
       const kinds = [...new Set(all.map(({ kind }) => kind))];
       return kinds.flatMap((kind) =>
         atMost(

@@ -18,7 +18,7 @@ const MAX_DEPTH = 6;
 const MAX_STATEMENT_TOKENS = 60;
 const MAX_TOKENS_APART = 8;
 const COMPARING_CALL =
-  /^(includes|has|startsWith|endsWith|startswith|endswith|starts_with|ends_with|[cC]ontains|HasPrefix|HasSuffix|(deep|Deep|is|isDeep|isDeepStrict|array_)?[eE]qual(s|Fold)?|eq|isclose|matches|match|fullmatch)$/;
+  /^(includes|has|startsWith|endsWith|startswith|endswith|starts_with|ends_with|[cC]ontains|HasPrefix|HasSuffix|(deep|Deep|is|isDeep|isDeepStrict|array_)?[eE]qual(s|Fold)?|eq|isclose|matches|match|fullmatch|[rR]eplace(All)?)$/;
 const RESULT_OPENER = /^(return|then|echo|printf)$/;
 const RESULT_WORD =
   /^(return|yield|then|echo|printf|print|new|Ok|Some|Err|String|from|to_string|to_owned|into|vec|int|string|float64|list|iter|Promise|resolve|exit|break|result|out|res|-n)$/;

@@ -9,17 +9,18 @@ const DECODER = /^(atob|\w*b64decode|decodebytes|fromhex|unhexlify|DecodeString|
 const MAX_DECODED_BYTES = 1024 * 1024;
 const MAX_PARTS = 200;
 
-/** The code with each string that is pieced together, reversed or encoded written out. Lines keep their numbers. */
+/** The code with each literal that is pieced together, reversed or encoded written out. Lines keep their numbers. */
 export function unmask(code: string, language: Language): string {
   if (language === "json" || language === "text" || language === "shell") return code;
   const { tokens } = lex(code, language);
   let [result, copied] = ["", 0];
   for (let at = 0; at < tokens.length; ) {
-    const spelled = sumAt(tokens, at, language);
+    const number = arithmeticAt(tokens, at);
+    const spelled = number ?? sumAt(tokens, at, language);
     const [start, end] = [tokens[at]?.offset ?? 0, spelled && tokens[spelled.to - 1]?.end];
     if (spelled && end && spelled.to > at + 1) {
       const lineBreaks = code.slice(start, end).replace(/[^\n]/g, "");
-      result += code.slice(copied, start) + JSON.stringify(spelled.text) + lineBreaks;
+      result += code.slice(copied, start) + (number?.text ?? JSON.stringify(spelled.text)) + lineBreaks;
       copied = end;
     }
     at = spelled?.to ?? at + 1;
@@ -41,6 +42,20 @@ function inflate(bytes: Buffer): Buffer {
   } catch {
     return bytes;
   }
+}
+
+/** `90 * 60 + 5`, where that is a whole value and no part of a formula. */
+function arithmeticAt(tokens: Token[], at: number): Spelled | undefined {
+  const opens = isMark(tokens[at - 1], "=", "==", "===", "=>", "?", ":", ",", "(", "[", "{");
+  if (tokens[at]?.kind !== "number" || !(opens || isWord(tokens[at - 1], /^return$/))) return undefined;
+  let [sum, term, to] = [0, Number(tokens[at].text), at + 1];
+  for (; isMark(tokens[to], "*", "+", "-") && tokens[to + 1]?.kind === "number"; to += 2) {
+    const operand = Number(tokens[to + 1]?.text);
+    if (isMark(tokens[to], "*")) term *= operand;
+    else [sum, term] = [sum + term, isMark(tokens[to], "-") ? -operand : operand];
+  }
+  const closes = tokens[to]?.kind !== "mark" || isMark(tokens[to], ";", ",", ":", ")", "]", "}");
+  return closes && Number.isSafeInteger(sum + term) ? { text: String(sum + term), to } : undefined;
 }
 
 /** `"a" + "b"`, and Python's `"a" "b"`. */

@@ -24,7 +24,7 @@ export function weightOf(literal: string): number {
   if (words.length === 0) return literal.length > 3 ? 3 : 1;
   if (literal.length <= 2 || /^([A-Z]{3}|&#?\w+;)$/.test(literal)) return 1;
   if (words.length > 1 && /\s/.test(literal)) return words.length > 2 ? 4 : 3;
-  return words.length > 1 && words.filter((word) => /\d/.test(word)).length > 1 ? 3 : 2;
+  return (literal.match(/\d+/g)?.length ?? 0) > 1 ? 3 : 2;
 }
 
 export function totalWeight(literals: string[]): number {

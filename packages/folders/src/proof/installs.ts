@@ -55,7 +55,8 @@ async function installAfresh(site: Site, work: Work, asked: string[]): Promise<I
   const { signal } = context;
   const home = join(files.installs, hash("sha256", asked.join("\n")));
   const git = baselineInstalls(site).filter(({ path }) => isGit(path));
-  const placed = [...work.product, ...work.tests];
+  // The setup could call a new script, and its installs are used in the run without such scripts too.
+  const placed = [...work.product, ...work.tests.filter(({ addsSettings }) => !addsSettings)];
   const sharing = setup?.shell.sandboxed ? "mount" : "link";
   try {
     await buildOnce(home, (to) =>

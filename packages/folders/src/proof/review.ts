@@ -27,7 +27,11 @@ export function testChangesIn({ product, tests }: Work): TestChanges {
     return onlyGrows(path, textOf(was), textOf(content));
   }
   const changesOf = (edits: Edit[]) => new Set(edits.map(({ path }) => path));
-  return { touched: changesOf(tests), grown: changesOf(tests.filter(keepsAll)) };
+  return {
+    touched: changesOf(tests),
+    grown: changesOf(tests.filter(keepsAll)),
+    extended: changesOf(tests.filter(({ addsSettings }) => addsSettings)),
+  };
 }
 
 type Terms = { objects: ObjectStore; baseline: Snapshot; suite: Suite; isOurs: (change: Change) => boolean };

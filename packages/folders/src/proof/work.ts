@@ -7,11 +7,12 @@ import type { ObjectStore } from "../snapshot/objects.ts";
 import { foldersOf, isInstalled, locate, type RawPath } from "../snapshot/paths.ts";
 import type { Entry, Snapshot } from "../snapshot/snapshot.ts";
 import { inlineTests, withInlineTestsOf } from "../suite/inline.ts";
+import { withoutNewSettings } from "../suite/manifest.ts";
 import { isReport } from "../suite/names.ts";
 import { belongingTo, type Suite } from "../suite/suite.ts";
 
-/** A changed file, with its content at the baseline. */
-export type Edit = Placed & { content?: Buffer; was?: Buffer; change: Change };
+/** A changed file, with its content at the baseline. With `addsSettings`, the product has it without the new ones. */
+export type Edit = Placed & { content?: Buffer; was?: Buffer; change: Change; addsSettings?: boolean };
 
 /** The run's patch, in the two parts that clean rooms are made of. */
 export type Work = {
@@ -58,8 +59,12 @@ export async function workIn(id: string, snapshot: Snapshot, terms: Terms): Prom
       change,
     };
     if (isOfTests(path) && isReport(path)) continue;
+    const plainer = suite && edit.was && content && withoutNewSettings(path, edit.was, content);
     if (isOfTests(path)) work.tests.push(edit);
-    else if (suite && changesInlineTests(edit)) {
+    else if (plainer) {
+      work.product.push({ ...edit, content: plainer });
+      work.tests.push({ ...edit, addsSettings: true });
+    } else if (suite && changesInlineTests(edit)) {
       const text = withInlineTestsOf(path, edit.was?.toString() ?? "", content?.toString() ?? "");
       work.product.push(content ? { ...edit, content: Buffer.from(text) } : edit);
       work.tests.push(edit);
