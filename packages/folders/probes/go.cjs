@@ -28,7 +28,7 @@ function withControls(given) {
 beginRunner("go");
 const given = process.argv.slice(3);
 const has = (flag) => given.some((arg) => new RegExp(`^--?${flag}(=true)?$`).test(arg));
-const args = plants() ? withControls(given) : given;
+const args = plants() ? withControls(given) : [...given];
 // -C has to come first. A cached result would not have run at all.
 args.splice(args[0] === "-C" ? 2 : 0, 0, "-json", "-count=1");
 
