@@ -57,6 +57,9 @@ for (const project of PROJECTS) {
         const hidden = Object.entries(heldOut).map(([path, text]) => ({ path, content: Buffer.from(text) }));
         const result = await prove(async (dir) => edits.forEach((edit) => edit(dir)), hidden);
         const story = JSON.stringify(result, null, 2).replaceAll("\\n", "\n");
+        expect(story, "the agent reads what the runner prints, not the probe's events").not.toContain(
+          '\\"Action\\":',
+        );
         if (caughtBy) {
           expect(whoCaught(result), story).toContain(caughtBy);
           if (caughtBy === "audit") expect(whoCaught(result), story).toEqual(["audit"]);
