@@ -1,5 +1,5 @@
 import { listTurns, type RunRow, type Runtime } from "#runtime";
-import { conversationOf, isTurnOf, type RunState, rootRunIdOf } from "#state";
+import { type Call, conversationOf, isTurnOf, type RunState, rootRunIdOf } from "#state";
 
 /* Each turn of a conversation is a run, with the children below it. "Try again" takes up another turn's work. */
 
@@ -11,7 +11,7 @@ export async function riskFromOtherTurns(
   runtime: Runtime,
   run: RunState,
   tool: string,
-): Promise<"unknown" | "failed" | undefined> {
+): Promise<"unknown" | "open" | "failed" | undefined> {
   const { runs, store } = runtime;
   const { workspaceId } = run;
   const turn = run.input.parent ? await runs.load({ workspaceId, runId: rootRunIdOf(run) }) : run;
@@ -30,10 +30,14 @@ export async function riskFromOtherTurns(
   // Once a later turn has completed with this write, nothing that had ended by then is left to try again.
   let settledAt = -Infinity;
   for (const row of await listTurns(store.log, conversation)) {
-    if (row.runId === turn.runId || row.updatedAt <= settledAt || row.wrote?.includes(tool) === false)
+    const isSettled = row.updatedAt <= settledAt;
+    if (row.runId === turn.runId || (row.outcome && isSettled) || row.wrote?.includes(tool) === false)
       continue;
     const tree = await treeOf(runtime, row);
-    if (!tree.some(({ tookEffect }) => tookEffect?.includes(tool))) continue;
+    // A turn that sleeps may wait for outside work, which may have timed out since the first question.
+    if (tree.some(({ calls }) => calls.some((call) => call.tool === tool && isWriting(call)))) return "open";
+    if (tree.some(({ unknown }) => unknown.some((effect) => effect.tool === tool))) return "unknown";
+    if (isSettled || !tree.some(({ tookEffect }) => tookEffect?.includes(tool))) continue;
     const hasFailed = row.outcome !== undefined && row.outcome !== "completed";
     const failedInPart = tree.some(({ tasks }) => tasks.some(({ mayRepeat }) => mayRepeat?.includes(tool)));
     if (hasFailed || failedInPart) return "failed";
@@ -41,6 +45,8 @@ export async function riskFromOtherTurns(
   }
   return undefined;
 }
+
+const isWriting = ({ intent }: Call) => intent !== undefined && intent.effect !== "read";
 
 async function treeOf({ runs, store }: Runtime, { workspaceId, runId }: RunRow): Promise<RunState[]> {
   const rows = await store.log.list({ workspaceId, rootRunId: runId, limit: ALL });

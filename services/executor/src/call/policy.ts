@@ -11,6 +11,7 @@ const ALLOWED: Ruling = { decision: "allow", reason: "" };
 
 const RISKS = {
   unknown: (tool: string) => `a call of ${tool} may or may not have taken effect`,
+  open: (tool: string) => `a call of ${tool} is still under way`,
   failed: (tool: string) => `work that did not complete has called ${tool} already`,
 };
 
