@@ -38,9 +38,13 @@ export async function createTestRunner(options: TestRunnerOptions = {}): Promise
     !setAside &&
     (workers.length > 0 || wakeAt <= clock.now() || (status !== "waiting" && Object.keys(ready).length > 0));
 
+  const nextTick = async () =>
+    (await store.schedules.wakingBy(Number.MAX_SAFE_INTEGER, 1))[0]?.wakeAt ?? Infinity;
+
   /** No row shows a lock or a permit that is being handed on, so nothing may have moved between two looks. */
   async function atRest(): Promise<RunRow[]> {
     for (let eventsBefore = -1; ; await pause(LOOK_EVERY_MS)) {
+      if ((await nextTick()) <= clock.now()) continue;
       const rows = await allRuns(store);
       const events = rows.reduce((sum, { seq }) => sum + seq, 0);
       if (events === eventsBefore && !rows.some(isAtWork)) return rows.filter(({ setAside }) => !setAside);
@@ -54,8 +58,10 @@ export async function createTestRunner(options: TestRunnerOptions = {}): Promise
   async function skip(duration: Duration): Promise<void> {
     const ms = millisecondsOf(parseUserData(Duration, duration, "duration for skip()"));
     let rows = await atRest();
-    for (const end = clock.now() + ms; clock.now() < end; rows = await atRest())
-      clock.jumpTo(rows.map(nextMoveOf).reduce((first, at) => Math.min(first, at), end));
+    for (const end = clock.now() + ms; clock.now() < end; rows = await atRest()) {
+      const moves = [await nextTick(), ...rows.map(nextMoveOf)];
+      clock.jumpTo(moves.reduce((first, at) => Math.min(first, at), end));
+    }
   }
 
   return { ...runner, now: () => clock.now(), skip };
