@@ -11,9 +11,11 @@ export function effectInDoubt(
   return run.unknown.find(is) ?? run.onWord?.find(is);
 }
 
-/** For the `contradicts` of a late result. */
+/** For the `contradicts` of a late result. Only a person ends a contradiction, so a further late one renews it. */
 export function contradiction(run: RunState, callId: string, isDone: boolean): true | undefined {
-  return run.onWord?.some((effect) => effect.callId === callId && effect.isDone !== isDone) || undefined;
+  const isOpen = run.unknown.some((effect) => effect.callId === callId && effect.isContradicted);
+  const differs = run.onWord?.some((effect) => effect.callId === callId && effect.isDone !== isDone);
+  return isOpen || differs || undefined;
 }
 
 /** A late result that contradicts a person makes the effect unknown again, until a person has seen both. */

@@ -63,7 +63,9 @@ export function sendOnce(runs: Log, command: EventData<"message.received">): Dec
     const earlier = eventsOf(await historyOf(runs, run), "message.received").find(({ data }) =>
       messageId === undefined ? data.callId === callId : data.messageId === messageId,
     );
-    if (earlier && canonicalJson(earlier.data.message) === canonicalJson(message)) return NOTHING;
+    const isSameQuestion = callId === undefined || earlier?.data.callId === callId;
+    if (earlier && isSameQuestion && canonicalJson(earlier.data.message) === canonicalJson(message))
+      return NOTHING;
     if (!earlier || messageId === undefined) return sendMessage(run, command);
     throw new SuretyError("run_conflict", "This messageId is taken by another message. Use a new id.");
   };
