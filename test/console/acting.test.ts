@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { afterEach, describe, expect, it } from "vitest";
 import { shows } from "../support/console.ts";
 import {
@@ -123,12 +123,33 @@ describe("deciding", () => {
 
     writeFileSync(latePath, "");
     await page.getByRole("article", { name: "Contradiction" }).waitFor();
+    await page.locator(".call summary").click();
+    await shows(page.locator(".call"), "It happened, says late result");
     await page.getByRole("link", { name: "Inbox" }).click();
     const card = page.getByRole("article", { name: "Contradiction" });
     await shows(card, "Don't send it again.");
     await press(card, "It happened");
     await shows(card, "It happened, says");
     expect((await dev.client.list({ needs: "resolution" })).runs).toEqual([]);
+  });
+
+  it("lets no outdated card overrule a contradiction that it has not shown", async () => {
+    rmSync(latePath, { force: true });
+    const runId = await submit({ request: "Invoice Pat." });
+    const [{ callId }] = (await dev.client.wait(runId)).unresolved;
+    const page = await openInbox();
+    await page.getByLabel("Note").fill("Not in the outbox");
+    // The inbox's next look gets no reply, so its card stays as it is.
+    await new Promise((stalled) => page.route("**/v1/runs?*limit=50*", () => stalled()));
+    await dev.client.resolve(runId, callId, { outcome: "not_done" });
+    writeFileSync(latePath, "");
+    await eventually(() => eventsOf(runId, "effect.resolved")).toHaveLength(2);
+    await press(page, "It did not happen");
+    await page.locator("form[aria-busy=false]").waitFor();
+
+    expect(await eventsOf(runId, "effect.resolved")).toHaveLength(2);
+    expect(await page.getByLabel("Note").inputValue()).toBe("Not in the outbox");
+    await dev.client.resolve(runId, callId, { outcome: "done" });
   });
 });
 
@@ -173,6 +194,27 @@ describe("typing", () => {
     await eventually(() => page.getByLabel("Message").inputValue()).toBe("");
     expect(await eventsOf(runId, "message.received")).toHaveLength(2);
     await dev.client.cancel(runId);
+  });
+
+  it("leaves only the unsent words in the reply box, and takes them and the focus to the next turn", async () => {
+    const runId = await submit({ request: "Greet Oz.", conversationId: "oz" });
+    const page = await open(runId);
+    await region(page, "Result").waitFor();
+    const release = await holdRequest(page, "**/v1/runs");
+    const box = page.getByLabel("Message");
+    await box.fill("Greet him again.");
+    await page.keyboard.press("Enter");
+    await page.keyboard.type("Greet Pia.");
+    release();
+    await page.getByRole("link", { name: "Next turn" }).click();
+    await shows(page.getByRole("heading", { level: 1 }), "Greet him again.");
+    await region(page, "Result").waitFor();
+    expect(await box.inputValue()).toBe("Greet Pia.");
+
+    await box.press("Enter");
+    await shows(page.getByRole("heading", { level: 1 }), "Greet Pia.");
+    await page.keyboard.type("And");
+    expect(await box.inputValue()).toBe("And");
   });
 
   it("starts no run by Enter in a check, and tells each mistake at its field", async () => {
@@ -244,6 +286,27 @@ describe("after a lost reply", () => {
 
     await press(page, "Start run");
     await shows(page.getByRole("heading", { level: 1 }), "Greet Lu warmly.");
+  });
+
+  it("sends a run's next wait a signal of its own", async () => {
+    const runId = await submit({ request: "Collect." });
+    const page = await open(runId);
+    await loseReplies(page, "**/signals", Infinity);
+    await press(page, "Send the signal");
+    await eventually(() => eventsOf(runId, "wait.started")).toHaveLength(2);
+    await page.reload();
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    await press(page, "Send the signal");
+    await page.locator("form[aria-busy=true]").waitFor({ state: "detached" });
+    expect(await eventsOf(runId, "signal.received")).toHaveLength(2);
+  });
+
+  it("doesn't call it safe to wake a run again", async () => {
+    const page = await open(await submit({ request: "Nap." }));
+    await page.route("**/wake", (route) => route.abort());
+    await press(page, "Wake now");
+    await press(page.getByRole("dialog"), "Wake now");
+    expect(await page.getByRole("alert").innerText()).toContain("Look whether it went through");
   });
 
   it("makes one fork", async () => {

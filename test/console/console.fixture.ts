@@ -50,6 +50,11 @@ const SCRIPTS = {
   Invoice: [call("invoice", {}), "Sent."],
   Pay: [({ user }) => call("announce", { text: user }), "Paid."],
   Nap: [call("sleep", { seconds: 86_400 }), call("wait_for_signal", { name: "paid" }), "Rested."],
+  Collect: [
+    call("wait_for_signal", { name: "paid" }),
+    call("wait_for_signal", { name: "paid" }),
+    "Collected.",
+  ],
   Report: [call("echo", { text: "Two are late." }), REPORT],
   Greet: ["Hello."],
 };

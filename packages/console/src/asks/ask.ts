@@ -1,4 +1,4 @@
-import { type RunEvent, textOf } from "#contracts";
+import { type EventData, type RunEvent, textOf } from "#contracts";
 import { approvalsOf, findCall, type RunState } from "#state";
 import type { History } from "../run/history.ts";
 
@@ -43,12 +43,14 @@ function endBy({ type, data }: RunEvent): Standing | undefined {
     return { state: "answered", choice: answer, text: `Answered by ${data.by}: ${answer}` };
   }
   if (type === "effect.resolved") {
-    const { outcome, by, observation } = data;
-    const choice = outcome === "done" ? outcome : "not_done";
-    const what = outcome === "done" ? "It happened" : "It did not happen";
-    return { state: choice, choice, text: `${what}, says ${by}. ${observation}` };
+    const choice = data.outcome === "done" ? "done" : "not_done";
+    return { state: choice, choice, text: findingOf(data) };
   }
-  return type === "approval.requested" ? { state: "closed", text: "It was asked for again." } : undefined;
+  return undefined;
+}
+
+export function findingOf({ outcome, by, observation }: EventData<"effect.resolved">): string {
+  return `${outcome === "done" ? "It happened" : "It did not happen"}, says ${by}. ${observation}`;
 }
 
 function isAwaited({ type, data: { callId } }: Ask, run: RunState): boolean {

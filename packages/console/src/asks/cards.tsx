@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { SuretyError } from "#base";
 import { ApprovalDecision, CONFIRM, Message, Resolution } from "#contracts";
 import { approvalIdOf } from "#state";
 import { useSession } from "../shell/session.ts";
@@ -96,6 +97,14 @@ function EffectCard(props: AskProps<"tool.finished" | "effect.resolved">) {
   const { callId } = ask.data;
   const requested = history.ofCall(callId, "tool.requested")?.data;
   const started = history.ofCall(callId, "tool.started")?.data;
+
+  async function resolve(text: string, outcome: string) {
+    // The gateway knows only the call, and would take this for a word on a contradiction that came since.
+    await history.catchUp(client, ask.runId);
+    if (standingOf(ask, history)) throw new SuretyError("not_open", "This has been resolved already.");
+    await client.resolve(ask.runId, callId, checked(Resolution, { outcome, note: given(text) }));
+  }
+
   return (
     <Card
       {...props}
@@ -104,9 +113,7 @@ function EffectCard(props: AskProps<"tool.finished" | "effect.resolved">) {
       scope="approve"
       field={["Note", "What you found (optional)"]}
       choices={{ not_done: "It did not happen", done: "It happened" }}
-      send={(text, outcome) =>
-        client.resolve(ask.runId, callId, checked(Resolution, { outcome, note: given(text) }))
-      }
+      send={resolve}
     >
       {ask.type === "tool.finished" ? (
         <p>

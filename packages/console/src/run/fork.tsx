@@ -5,7 +5,7 @@ import { go, hrefOf } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
-import { Field, Form } from "../ui/form.tsx";
+import { Field, Form, type Sending } from "../ui/form.tsx";
 import { agentName, count } from "../ui/format.ts";
 import type { History } from "./history.ts";
 
@@ -16,11 +16,11 @@ export function ForkDialog({ history, at, onClose }: { history: History; at: num
   const draft = useDraft(`fork.${runId}.${point.seq}`, { agentId: "", tools: "recorded" });
   const original = isRecorded(history.latest) ? input.fork : undefined;
 
-  async function fork() {
+  async function fork({ isShown }: Sending) {
     const { agentId, tools } = draft.values;
     const request = { runId: draft.id, at, ...chosenAgent(agentId) };
     const forked = await client.fork(runId, { ...request, tools: tools === "live" ? "live" : "recorded" });
-    go(`runs/${forked.runId}`);
+    if (isShown()) go(`runs/${forked.runId}`);
   }
 
   return (

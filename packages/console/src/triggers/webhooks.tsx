@@ -90,7 +90,7 @@ function Delivery(delivery: DeliveryView & { webhookId: string }) {
           tone="primary"
           onConfirm={() => client.webhooks.resend(webhookId, id)}
         >
-          It keeps its id, by which the receiver can tell a repeat.
+          It is about run <code>{runId}</code>, and keeps its id, by which the receiver can tell a repeat.
         </Confirm>
       </div>
     </li>

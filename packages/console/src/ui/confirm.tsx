@@ -24,7 +24,12 @@ export function Confirm({ verb, question, tone, onConfirm, children }: Props) {
       </button>
       {isAsking && (
         <Dialog title={question} onClose={close}>
-          <Form onSubmit={() => onConfirm().then(close)} actions={<button class={tone}>{verb}</button>}>
+          <Form
+            // No id names the request, so a second one may wake a later sleep, or deliver twice.
+            ifNoReply="Look whether it went through before you send it again."
+            onSubmit={() => onConfirm().then(close)}
+            actions={<button class={tone}>{verb}</button>}
+          >
             <p class="muted">{children}</p>
           </Form>
         </Dialog>

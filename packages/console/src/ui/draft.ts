@@ -48,7 +48,7 @@ export class Draft<Values extends object> {
 
   /** These values were sent. Any that were typed meanwhile stay, as a new draft. */
   settle(sent: Values): void {
-    if (this.values !== sent) return this.renewId();
+    if (JSON.stringify(this.values) !== JSON.stringify(sent)) return this.renewId();
     this.cell.value = { id: ulid(), values: this.#blank };
     sessionStorage.removeItem(this.#storedAs);
   }

@@ -24,6 +24,8 @@ type FormProps<Values extends object> = {
   refusal?: string;
   /** What the form was for has been decided, so no refusal is of use any more. */
   isSettled?: boolean;
+  /** What to do when no reply comes, where sending it again isn't safe. */
+  ifNoReply?: string;
 };
 
 type Fault = { field?: string; text: ComponentChildren };
@@ -33,6 +35,7 @@ const FaultContext = createContext<Fault | undefined>(undefined);
 /** Sends once at a time. A refusal appears at its field, and what was typed stays. */
 export function Form<Values extends object>(props: FormProps<Values>) {
   const { onSubmit, actions, children, draft, hrefOfRun, fieldsAtFault, refusal, isSettled } = props;
+  const { ifNoReply = SEND_AGAIN } = props;
   const [fault, setFault] = useState<Fault | undefined>(refusal ? { text: refusal } : undefined);
   const [isBusy, setBusy] = useState(false);
   const form = useRef<HTMLFormElement>(null);
@@ -41,7 +44,7 @@ export function Form<Values extends object>(props: FormProps<Values>) {
   function faultOf(thrown: unknown): Fault {
     if (thrown instanceof FieldError) return { field: thrown.field, text: thrown.message };
     const { code, message, field = fieldsAtFault?.[code] } = asSuretyError(thrown);
-    if (code === "unreachable") return { text: NO_REPLY };
+    if (code === "unreachable") return { text: `No reply came from the gateway. ${ifNoReply}` };
     if (code !== "run_conflict" || !draft) {
       const isHere = field !== undefined && form.current?.elements.namedItem(field);
       // At its field, a refusal need not name the input and the field.
@@ -97,7 +100,7 @@ export function Form<Values extends object>(props: FormProps<Values>) {
   );
 }
 
-const NO_REPLY = "No reply came from the gateway. Send it again: it can't be carried out twice.";
+const SEND_AGAIN = "Send it again: it can't be carried out twice.";
 
 function SentBefore({ href }: { href: string | undefined }) {
   return (

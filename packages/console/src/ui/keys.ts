@@ -10,6 +10,11 @@ addEventListener("focusin", (event) => (isTyping = takesKeys(event)));
 addEventListener("pointerdown", (event) => (isTyping = takesKeys(event)));
 addEventListener("keydown", ({ key }) => (isTyping &&= key !== "Escape"));
 
+/** For a field that takes the place of the one that was typed in: it gets the letters that follow. */
+export function takeOverTyping(field: HTMLElement | null): void {
+  if (isTyping && document.activeElement === document.body) field?.focus();
+}
+
 /** Single-key shortcuts. They rest while the user types or a dialog is open. */
 export function useKeys(actions: Record<string, () => void>): void {
   useLayoutEffect(() => {

@@ -1,4 +1,5 @@
 import type { RunEvent } from "#contracts";
+import { findingOf } from "../../asks/ask.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { EvidenceList, Files } from "../../ui/artifact.tsx";
 import { duration, legible } from "../../ui/format.ts";
@@ -17,6 +18,7 @@ export function ToolCall({
   const { callId, tool, taskId, origin, clauseId } = requested.data;
   const [started, finished] = [lastOf(thread, "tool.started"), lastOf(thread, "tool.finished")];
   const decided = lastOf(thread, "approval.decided")?.data;
+  const resolved = lastOf(thread, "effect.resolved")?.data;
   const result = finished?.data;
   return (
     <>
@@ -52,6 +54,12 @@ export function ToolCall({
             <Files of={result.output ? [{ name: "The whole output", ...result.output }] : []} />
             <EvidenceList of={result.evidence} />
           </div>
+        </>
+      )}
+      {resolved && (
+        <>
+          <h3>Found later</h3>
+          <Prose text={findingOf(resolved)} />
         </>
       )}
     </>

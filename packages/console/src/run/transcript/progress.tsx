@@ -45,7 +45,9 @@ export function Progress({ run, drafts }: { run: RunState; drafts: Drafts }) {
       )}
       {mayWake && (
         <div>
+          {/* The question closes with the sleep that it was about. */}
           <Confirm
+            key={run.counts.calls}
             verb="Wake now"
             question="Wake this run now?"
             tone="primary"
@@ -55,14 +57,16 @@ export function Progress({ run, drafts }: { run: RunState; drafts: Drafts }) {
           </Confirm>
         </div>
       )}
-      {maySubmit && sleepOf(run)?.signals?.map((name) => <Signal key={name} runId={run.runId} name={name} />)}
+      {maySubmit && sleepOf(run)?.signals?.map((name) => <Signal key={name} run={run} name={name} />)}
     </>
   );
 }
 
-function Signal({ runId, name }: { runId: string; name: string }) {
+function Signal({ run: { runId, calls }, name }: { run: RunState; name: string }) {
   const { client } = useSession();
-  const draft = useDraft(`signal.${runId}.${name}`, { payload: "" });
+  // Under the id of an earlier wait's draft, the gateway would take this signal for a repeat.
+  const callId = calls.find(({ wait }) => wait?.signal === name)?.callId;
+  const draft = useDraft(`signal.${runId}.${callId}`, { payload: "" });
   function payload(): unknown {
     const text = given(draft.values.payload);
     try {
