@@ -7,12 +7,12 @@ import { onTestFinished } from "vitest";
 type Received = { method?: string; url?: string; headers: IncomingHttpHeaders; body: string };
 
 /** A web server on loopback for one test. It records what it receives. */
-export async function site(answer: (request: IncomingMessage, response: ServerResponse) => unknown) {
+export async function site(answer: (request: IncomingMessage & { body: string }, response: ServerResponse) => unknown) {
   const received: Received[] = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       received.push({ method: request.method, url: request.url, headers: request.headers, body });
-      answer(request, response);
+      answer(Object.assign(request, { body }), response);
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

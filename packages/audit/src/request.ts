@@ -8,8 +8,10 @@ export type ReadArtifact = (sha256: string) => Promise<Uint8Array>;
 
 export const sha256 = (content: string | Uint8Array) => hash("sha256", content);
 
-export const asText = (read: ReadArtifact) => async (name: string) =>
-  new TextDecoder().decode(await read(name));
+export const asText =
+  (read: ReadArtifact) =>
+  async (name: string, as: "utf8" | "base64" = "utf8") =>
+    Buffer.from(await read(name)).toString(as);
 
 export function requestsOf(history: readonly RunEvent[]): RunEvent<"model.requested">[] {
   return history.filter((event) => event.type === "model.requested");

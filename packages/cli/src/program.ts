@@ -59,6 +59,10 @@ function declareStarting(program: Command): void {
     .description("check the config, each model, the sandbox, Postgres and NATS")
     .action(async (flags) => (await import("./doctor/command.ts")).doctor(flags));
 
+  withProjectFlags(program.command("mcp"))
+    .description("serve the active agents as MCP tools over stdio, on a local stack of its own if none is up")
+    .action(async (flags) => (await import("./commands/mcp.ts")).mcp(flags));
+
   withClientFlags(program.command("run <request>"))
     .description("submit a run and follow it, on a local stack of its own if none is up")
     .option("--check <command>", "a command that must exit with 0 (repeatable)", repeatedCommand)

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { omittable } from "./formats.ts";
 
 const Count = z.int().nonnegative();
 
@@ -28,11 +29,12 @@ export function lowestBudget(...budgets: (Budget | undefined)[]): Budget {
   return lowest;
 }
 
-/** Input counts cached tokens too, and output counts reasoning. */
+/** Input counts the tokens read from and written to a cache too, and output counts reasoning. */
 export const TokenUsage = z.strictObject({
   inputTokens: Count,
   outputTokens: Count,
   cachedTokens: Count.optional(),
+  cacheWriteTokens: omittable(Count),
   reasoningTokens: Count.optional(),
   /** Absent for a model without prices. */
   costUsd: z.number().optional(),
@@ -48,6 +50,7 @@ export const UsageSummary = z.strictObject({
   inputTokens: Count,
   outputTokens: Count,
   cachedTokens: Count,
+  cacheWriteTokens: omittable(Count),
   reasoningTokens: Count,
   costUsd: z.number(),
   estimated: z.boolean(),

@@ -3,7 +3,10 @@ import type { TokenUsage } from "./budget.ts";
 import type { JsonSchema } from "./names.ts";
 
 export type PromptPart =
-  { type: "text"; text: string } | { type: "image"; mediaType: string; base64: string };
+  | { type: "text"; text: string }
+  | { type: "image"; mediaType: string; base64: string }
+  /** A PDF, for a model with the capability `documents`. `tokens` is an estimate of its size. */
+  | { type: "file"; mediaType: string; base64: string; name: string; tokens: number };
 
 /** `echo` is whatever the provider wants back with this call or message, such as a thought signature. */
 export type PromptCall = {
@@ -87,10 +90,12 @@ export type ModelCapabilities = {
   structuredOutput: boolean;
   jsonMode: boolean;
   images: boolean;
+  /** It reads PDFs. Any other model gets their text. */
+  documents?: boolean;
 };
 
-/** US dollars for a million tokens. */
-export type ModelPrices = { input: number; output: number; cachedInput?: number };
+/** US dollars for a million tokens. Without `cacheWrite`, writing to the cache costs 1.25 times `input`. */
+export type ModelPrices = { input: number; output: number; cachedInput?: number; cacheWrite?: number };
 
 /** They hold across all planners. */
 export type ModelLimits = { concurrency?: number; requestsPerMinute?: number; tokensPerMinute?: number };
@@ -119,6 +124,8 @@ export interface Model {
   readonly limits?: ModelLimits;
   readonly retry?: ModelRetry;
   readonly encoding: Encoding;
+  /** For a format of your own: the body for a prompt. Without it, `send` gets the prompt as JSON. */
+  encode?(prompt: Prompt): string;
   /** Throws a SuretyError with the remedy when a setting that requests need, such as the key, is missing. */
   checkSettings(): void;
   /** Sends exactly these bytes, once. It never throws: a failure is a value, and an abort is `interrupted`. */
@@ -128,9 +135,16 @@ export interface Model {
 }
 
 export function costUsd(prices: ModelPrices, usage: TokenUsage): number {
-  const cached = usage.cachedTokens ?? 0;
-  const input = (usage.inputTokens - cached) * prices.input + cached * (prices.cachedInput ?? prices.input);
-  return (input + usage.outputTokens * prices.output) / 1e6;
+  const { input, output, cachedInput = input, cacheWrite = 1.25 * input } = prices;
+  const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = usage;
+  const plainTokens = inputTokens - cachedTokens - cacheWriteTokens;
+  return (
+    (plainTokens * input +
+      cachedTokens * cachedInput +
+      cacheWriteTokens * cacheWrite +
+      outputTokens * output) /
+    1e6
+  );
 }
 
 const utf8 = new TextEncoder();

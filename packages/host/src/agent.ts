@@ -10,8 +10,8 @@ import {
   type Retriever,
   type Tool,
 } from "#contracts";
+import { configFolder } from "#folders";
 import { assembleAgent } from "#runtime";
-import { configFolder } from "./config/folder.ts";
 import { projectOf } from "./project.ts";
 
 type Definition = Parameters<typeof defineByNames>[0];

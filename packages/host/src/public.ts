@@ -15,7 +15,16 @@ export {
   waitForSignal,
 } from "#contracts";
 export type * from "#contracts/public";
-export { DEFAULT_MODEL, type OpenAIOptions, openai } from "#models";
+export {
+  type AiSdkModel,
+  type AiSdkOptions,
+  type AnthropicOptions,
+  anthropic,
+  DEFAULT_MODEL,
+  fromAiSdk,
+  type OpenAIOptions,
+  openai,
+} from "#models";
 export { type AgentParts, createAgent, defineAgent } from "./agent.ts";
 export type { FinishedRun } from "./runner/finished-run.ts";
 export { createRunner, type Runner, type RunnerOptions } from "./runner/runner.ts";

@@ -1,6 +1,5 @@
 import { messageOf, SuretyError } from "#base";
 import type { Settings } from "./options.ts";
-import { isOpenAI } from "./providers.ts";
 
 /** The key for the next request. It is empty for a server that may need none, such as Ollama. */
 export async function resolveKey(settings: Settings): Promise<string> {
@@ -23,13 +22,13 @@ export function checkKey(settings: Settings): void {
   if (typeof settings.apiKey !== "function") fixedKey(settings);
 }
 
-function fixedKey({ apiKey, baseURL, model }: Settings): string {
-  const key = usable(typeof apiKey === "string" ? apiKey : (process.env.OPENAI_API_KEY ?? ""), model);
-  if (key || !isOpenAI(baseURL)) return key;
+function fixedKey({ apiKey, model, vendor, needsKey }: Settings): string {
+  const key = usable(typeof apiKey === "string" ? apiKey : (process.env[`${vendor}_API_KEY`] ?? ""), model);
+  if (key || !needsKey) return key;
   const remedy =
     apiKey === undefined
-      ? "Set OPENAI_API_KEY, or set OPENAI_BASE_URL to a server that needs none"
-      : "Its apiKey option is empty: give it one, or remove it and set OPENAI_API_KEY";
+      ? `Set ${vendor}_API_KEY, or set ${vendor}_BASE_URL to a server that needs none`
+      : `Its apiKey option is empty: give it one, or remove it and set ${vendor}_API_KEY`;
   throw new SuretyError("model_key", `The model "${model}" has no key. ${remedy}.`);
 }
 

@@ -13,16 +13,16 @@ const LIMITS = { timeoutMs: 5_000, idleTimeoutMs: 5_000, stream: false };
 const Entries = z.array(z.object({ id: z.string(), shutdown_date: Detail, expiration_date: Detail }));
 const List = z.union([z.object({ data: Entries }).transform(({ data }) => data), Entries]);
 
-export function lister(settings: Settings, endpoint: Endpoint): Model["listModels"] {
+export function lister(settings: Settings, endpoint: Endpoint, path: string): Model["listModels"] {
   return async (signal) => {
     const watchdog = new Watchdog(LIMITS, signal);
     try {
       const key = await watchdog.guard(resolveKey(settings));
-      const { body } = await endpoint.send({ method: "get", path: "/models" }, key, watchdog);
+      const { body } = await endpoint.send({ method: "get", path }, key, watchdog);
       const { text } = await readBody(body, watchdog, settings.maxReplyBytes, () => "open");
       return List.parse(JSON.parse(text)).map((entry) => ({
         // Gemini lists `models/NAME`, and is asked for `NAME`.
-        id: settings.dialect === "gemini" ? entry.id.replace(/^models\//, "") : entry.id,
+        id: entry.id.replace(/^models\/(?=gem)/, ""),
         shutdownDate: (entry.shutdown_date ?? entry.expiration_date)?.slice(0, 10),
       }));
     } catch {

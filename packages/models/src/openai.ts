@@ -2,14 +2,17 @@ import type { Model } from "#contracts";
 import { FORMATS, type OpenAIEncoding } from "./encode/encoding.ts";
 import { checkKey } from "./key.ts";
 import { lister } from "./list.ts";
-import { type OpenAIOptions, settle } from "./options.ts";
+import { commonFields, type OpenAIOptions, settleOpenAI } from "./options.ts";
 import { isAzure, isReasoningModel } from "./providers.ts";
 import { sender } from "./send.ts";
+import { openaiAddress } from "./transport/address.ts";
 import { Endpoint } from "./transport/client.ts";
+
+const PATHS = { chat: "/chat/completions", responses: "/responses" };
 
 /** A model behind any server that speaks OpenAI's Chat Completions or Responses. */
 export function openai(options: OpenAIOptions): Model {
-  const settings = settle(options);
+  const settings = settleOpenAI(options);
   const { model, baseURL, api, stream, dialect, capabilities, extraBody } = settings;
   const encoding: OpenAIEncoding = {
     format: FORMATS[api],
@@ -21,23 +24,17 @@ export function openai(options: OpenAIOptions): Model {
     capabilities,
     extraBody,
   };
-  const endpoint = new Endpoint(settings);
+  const endpoint = new Endpoint(openaiAddress(settings));
   return {
+    ...commonFields(settings),
     id: model,
-    replaces: settings.replaces,
     provider: baseURL.host,
-    capabilities,
-    contextWindow: settings.contextWindow,
-    maxOutputTokens: settings.maxOutputTokens,
+    capabilities: { ...capabilities, documents: settings.documents },
     reasons: isReasoningModel(model),
-    timeoutMs: settings.timeoutMs,
-    prices: settings.prices,
-    limits: settings.limits,
-    retry: settings.retry,
     encoding,
     checkSettings: () => checkKey(settings),
-    send: sender(settings, encoding, endpoint),
+    send: sender(settings, encoding, endpoint, PATHS[api]),
     // Azure lists its catalog, while a request names one of the account's deployments.
-    listModels: isAzure(baseURL) ? undefined : lister(settings, endpoint),
+    listModels: isAzure(baseURL) ? undefined : lister(settings, endpoint, "/models"),
   };
 }

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { parseUserData } from "#base";
 import { Dialect } from "./encode/encoding.ts";
-import { apiOf, dialectOf, isOpenAI } from "./providers.ts";
+import { apiOf, dialectOf, isAnthropic, isOpenAI } from "./providers.ts";
 
 export type KeySource = string | (() => string | undefined | Promise<string | undefined>);
 
 const OPENAI_URL = "https://api.openai.com/v1";
+const ANTHROPIC_URL = "https://api.anthropic.com";
 const URL_ADVICE = "give an http or https URL, such as http://localhost:11434/v1";
 const OWN_FIELDS = ["model", "messages", "input", "instructions", "tools", "stream", "n"];
 
@@ -48,13 +49,21 @@ const Options = z.strictObject({
       structuredOutput: z.boolean(),
       jsonMode: z.boolean(),
       images: z.boolean(),
+      documents: z.boolean(),
     })
     .partial()
     .optional(),
   contextWindow: Count.default(128_000),
   maxOutputTokens: Count.optional(),
   /** US dollars for a million tokens. */
-  prices: z.strictObject({ input: Price, output: Price, cachedInput: Price.optional() }).optional(),
+  prices: z
+    .strictObject({
+      input: Price,
+      output: Price,
+      cachedInput: Price.optional(),
+      cacheWrite: Price.optional(),
+    })
+    .optional(),
   limits: z
     .strictObject({ concurrency: Count, requestsPerMinute: Count, tokensPerMinute: Count })
     .partial()
@@ -81,25 +90,91 @@ const Options = z.strictObject({
 });
 
 export type OpenAIOptions = z.input<typeof Options>;
-export type Settings = ReturnType<typeof settle>;
 
-/** The options, checked and with every default filled in. */
-export function settle(written: OpenAIOptions) {
+const MessagesUrl = BaseUrl.refine(
+  (url) => !/\/v1\/messages\/?$/.test(url.pathname),
+  "leave out the final /v1/messages",
+);
+
+const MessagesOptions = Options.omit({ api: true, dialect: true }).extend({
+  /** Without /v1. By default ANTHROPIC_BASE_URL, or else Anthropic. */
+  baseURL: MessagesUrl.optional(),
+  /** By default ANTHROPIC_API_KEY, read on first use. A function is asked before each request. */
+  apiKey: Options.shape.apiKey,
+  contextWindow: Count.default(200_000),
+});
+export type AnthropicOptions = z.input<typeof MessagesOptions>;
+
+/** What describes a model, however it is reached. */
+export const CommonOptions = Options.pick({
+  replaces: true,
+  capabilities: true,
+  contextWindow: true,
+  maxOutputTokens: true,
+  prices: true,
+  limits: true,
+  retry: true,
+  timeoutMs: true,
+  idleTimeoutMs: true,
+  maxReplyBytes: true,
+});
+
+export function commonFields(options: Omit<z.output<typeof CommonOptions>, "capabilities">) {
+  const { replaces, contextWindow, maxOutputTokens, timeoutMs, prices, limits, retry } = options;
+  return { replaces, contextWindow, maxOutputTokens, timeoutMs, prices, limits, retry };
+}
+
+/** A model behind HTTP, with every default filled in. `vendor` begins the names of its variables. */
+export type Settings = ReturnType<typeof settleAnthropic>;
+
+export function settleAnthropic(written: AnthropicOptions) {
+  const options = parseUserData(MessagesOptions, written, "options for anthropic()");
+  const baseURL =
+    options.baseURL ??
+    parseUserData(MessagesUrl, process.env.ANTHROPIC_BASE_URL || ANTHROPIC_URL, "ANTHROPIC_BASE_URL");
+  // Other servers of this API have fewer of its parts.
+  const isClaude = /claude/i.test(options.model);
+  const {
+    tools = true,
+    images = true,
+    structuredOutput = isClaude,
+    documents = isClaude,
+  } = options.capabilities ?? {};
+  return {
+    ...options,
+    baseURL,
+    capabilities: { tools, structuredOutput, jsonMode: false as boolean, images },
+    documents,
+    apiKey: keyIn(written),
+    vendor: "ANTHROPIC",
+    needsKey: isAnthropic(baseURL),
+  };
+}
+
+/** `apiKey: process.env.UNSET` must not hand the vendor's key to another provider. */
+function keyIn(written: { apiKey?: KeySource }): KeySource | undefined {
+  return "apiKey" in written ? (written.apiKey ?? "") : undefined;
+}
+
+export function settleOpenAI(written: OpenAIOptions) {
   const options = parseUserData(Options, written, "options for openai()");
   const baseURL =
     options.baseURL ?? parseUserData(BaseUrl, process.env.OPENAI_BASE_URL || OPENAI_URL, "OPENAI_BASE_URL");
   const dialect = options.dialect ?? dialectOf(baseURL, options.model);
   const { tools = true, images = true, ...formats } = options.capabilities ?? {};
   // Most other servers enforce a format with a grammar, which leaves the model no way to call a tool.
-  const { structuredOutput = dialect === "openai", jsonMode = dialect === "openai" } = formats;
+  const isGpt = dialect === "openai";
+  const { structuredOutput = isGpt, jsonMode = isGpt, documents = isGpt && images } = formats;
   return {
     ...options,
     baseURL,
     dialect,
     api: options.api ?? apiOf(baseURL, dialect, options.extraBody),
     capabilities: { tools, structuredOutput, jsonMode, images },
-    // `apiKey: process.env.UNSET` must not hand OpenAI's key to another provider.
-    apiKey: "apiKey" in written ? (options.apiKey ?? "") : undefined,
+    documents,
+    apiKey: keyIn(written),
+    vendor: "OPENAI",
+    needsKey: isOpenAI(baseURL),
     /** A provider with its own address and key has nothing to do with the account that OPENAI_* describe. */
     usesOpenAIVariables: !("apiKey" in written) || !options.baseURL || isOpenAI(baseURL),
   };

@@ -5,6 +5,9 @@ import type { Dialect } from "./encode/encoding.ts";
 /** The model of the built-in agent, of `surety init` and of the examples. */
 export const DEFAULT_MODEL = "gpt-6.2-sol";
 
+/** The built-in agent's, where only Anthropic's key is set. */
+export const DEFAULT_CLAUDE = "claude-sonnet-5-6";
+
 const OPENAI_HOST = /(^|\.)api\.openai\.com$/;
 const AZURE_HOST =
   /\.((openai|services\.ai|cognitiveservices)\.azure\.(com|us|cn)|api\.cognitive\.microsoft\.com)$/;
@@ -17,7 +20,7 @@ const OTHER_MAKERS_MODEL = /(^|[^a-z])(llama|phi|grok|cohere|command-[ar]|qwen|j
 
 const MISTRAL_MODEL = /(mi|code|dev|magi|mini)stral|[mp]ixtral/i;
 const REASONING_MODEL =
-  /(^|\/)(gpt-[5-9](?!.*chat)|o\d|gemini-(2\.5|[3-9])|deepseek-(v[4-9]|flash|reasoner))/i;
+  /(^|\/)(gpt-[5-9](?!.*chat)|o\d|gemini-(2\.5|[3-9])|deepseek-(v[4-9]|flash|reasoner))|claude-[a-z]+-[4-9]/i;
 
 /** Fields of Chat Completions that Responses refuses. */
 const CHAT_FIELD =
@@ -25,6 +28,10 @@ const CHAT_FIELD =
 
 export function isOpenAI({ hostname }: URL): boolean {
   return OPENAI_HOST.test(hostname);
+}
+
+export function isAnthropic({ hostname }: URL): boolean {
+  return hostname === "api.anthropic.com";
 }
 
 export function isAzure({ hostname }: URL): boolean {

@@ -1,24 +1,30 @@
 import { brief, messageOf, SuretyError } from "#base";
 import type { Model, ModelError, ModelExchange } from "#contracts";
-import type { OpenAIEncoding } from "./encode/encoding.ts";
 import { offersTextTools } from "./encode/text-tools.ts";
 import { hideSecrets, resolveKey } from "./key.ts";
 import type { Settings } from "./options.ts";
 import { httpError } from "./parse/errors.ts";
-import { ReplyParser } from "./parse/parser.ts";
+import { ReplyParser, type WireMaker } from "./parse/parser.ts";
 import { measureUsage } from "./parse/usage.ts";
 import { readBody } from "./transport/body.ts";
 import { type Endpoint, type HttpReply, header } from "./transport/client.ts";
 import { proxyFor } from "./transport/proxy.ts";
 import { Watchdog } from "./transport/watchdog.ts";
 
-const PATHS = { chat: "/chat/completions", responses: "/responses" };
 const MAX_MESSAGE_CHARS = 600;
 const REQUEST_ID_HEADERS = ["x-request-id", "apim-request-id", "mistral-correlation-id", "request-id"];
 
-export function sender(settings: Settings, encoding: OpenAIEncoding, endpoint: Endpoint): Model["send"] {
+export function sender(
+  settings: Settings,
+  encoding: WireMaker,
+  endpoint: Endpoint,
+  path: string,
+): Model["send"] {
   async function receive(http: HttpReply, body: string, watchdog: Watchdog, onText: (delta: string) => void) {
-    const parser = new ReplyParser(encoding, { textTools: offersTextTools(encoding, body), onText });
+    const parser = new ReplyParser(encoding, {
+      textTools: offersTextTools(settings.capabilities, body),
+      onText,
+    });
     const accepted = http.status < 300;
     const { text, cutOff } = await readBody(http.body, watchdog, settings.maxReplyBytes, (piece) =>
       accepted ? parser.feed(piece) : "open",
@@ -44,8 +50,10 @@ export function sender(settings: Settings, encoding: OpenAIEncoding, endpoint: E
     let exchange: ModelExchange;
     try {
       key = await watchdog.guard(resolveKey(settings));
-      const http = await endpoint.send({ method: "post", path: PATHS[settings.api], body }, key, watchdog);
+      const http = await endpoint.send({ method: "post", path, body }, key, watchdog);
       exchange = await receive(http, body, watchdog, onText);
+      if ("error" in exchange && exchange.error.code === "auth")
+        exchange.error.message += ` Check the model's apiKey, or ${settings.vendor}_API_KEY.`;
     } catch (error) {
       exchange = { error: watchdog.verdict ?? failureOf(error, settings) };
     } finally {

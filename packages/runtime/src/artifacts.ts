@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { filetypemime } from "magic-bytes.js";
 import { clip, decodeText, SuretyError } from "#base";
 import { type Artifact, RUNTIME_TOOLS } from "#contracts";
 import type { Artifacts } from "./ports/index.ts";
@@ -13,6 +14,14 @@ export function artifactOf(
 ): Artifact {
   const bytes = typeof content === "string" ? Buffer.from(content) : content;
   return { ref: { sha256: sha256(bytes), bytes: bytes.length, ...about }, content: bytes };
+}
+
+/** The lowest limit among the large providers, which count its base64. */
+export const MAX_IMAGE_BYTES = 3.75 * 1024 * 1024;
+
+/** What the bytes are, if they are of a kind that models are sent. A provider refuses a file whose type is wrong. */
+export function typeForModel(content: Uint8Array): string | undefined {
+  return filetypemime(content).find((type) => /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(type));
 }
 
 export function jsonArtifact(data: unknown): Artifact {

@@ -1,5 +1,5 @@
 import type { Encoding, Prompt, PromptMessage, RunEvent } from "#contracts";
-import { messagesOf, transcriptOf } from "./transcript.ts";
+import { messagesOf, transcriptOf, withPictures } from "./transcript.ts";
 
 /** The content of a manifest's `preamble`. */
 export type Preamble = Omit<Prompt, "maxOutputTokens"> & {
@@ -28,8 +28,9 @@ export type MessageLink = { previous?: string; message: PromptMessage };
 export async function rebuildPrompt(
   { data: { manifest, taskId } }: RunEvent<"model.requested">,
   events: readonly RunEvent[],
-  readText: ReadText,
+  read: (sha256: string, as: "utf8" | "base64") => Promise<string>,
 ): Promise<{ encoding: Encoding; prompt: Prompt }> {
+  const readText = (sha256: string) => read(sha256, "utf8");
   const preamble: Preamble = JSON.parse(await readText(manifest.preamble));
   const opening = await openingOf(preamble, readText);
   const { history, maxOutputTokens } = manifest;
@@ -40,6 +41,8 @@ export async function rebuildPrompt(
     sha256 = link.previous;
   }
   const range = history ? events.filter(({ seq }) => seq >= history.from && seq <= history.to) : [];
-  const messages = [...opening.messages, ...messagesOf(transcriptOf(range, taskId)), ...rewritten.reverse()];
+  const own = messagesOf(transcriptOf(range, taskId, { pictures: true }));
+  const shown = await withPictures(own, (sha256) => read(sha256, "base64"));
+  const messages = [...opening.messages, ...shown, ...rewritten.reverse()];
   return { encoding: preamble.encoding, prompt: { ...opening, messages, maxOutputTokens } };
 }

@@ -13,7 +13,9 @@ export const NO_USAGE: UsageSummary = {
 };
 
 export function addUsage(total: UsageSummary, more: Partial<UsageSummary>): UsageSummary {
+  const cacheWriteTokens = (total.cacheWriteTokens ?? 0) + (more.cacheWriteTokens ?? 0);
   return {
+    ...(cacheWriteTokens !== 0 && { cacheWriteTokens }),
     modelCalls: total.modelCalls + (more.modelCalls ?? 0),
     toolCalls: total.toolCalls + (more.toolCalls ?? 0),
     repairs: total.repairs + (more.repairs ?? 0),

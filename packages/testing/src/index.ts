@@ -1,3 +1,4 @@
+export { type ModelSubject, testModel } from "./adapter.ts";
 export { type LoaderSubject, testLoader } from "./loader.ts";
 export type { ScriptedMessage, ScriptedRequest } from "./model/request.ts";
 export { inOrder, type Responder, type Script } from "./model/script.ts";

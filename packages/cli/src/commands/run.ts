@@ -1,3 +1,4 @@
+import { NO_PATCH, patchOf } from "#audit";
 import type { Client } from "#client";
 import type { RunInput, RunResult } from "#contracts";
 import { withLiveClient } from "../connect.ts";
@@ -7,7 +8,6 @@ import { followOrCancel } from "../following/follow.ts";
 import { reportOf } from "../following/report.ts";
 import { requireOutside } from "../held-out.ts";
 import { dataDirOf } from "../local/find.ts";
-import { NO_PATCH, patchOf } from "../patch.ts";
 import { type RequestFlags, readRequest } from "../request.ts";
 import { askedToEnd } from "../signals.ts";
 import { summaryOf } from "../summary.ts";

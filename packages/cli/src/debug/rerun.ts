@@ -1,12 +1,11 @@
 import { realpath } from "node:fs/promises";
-import { type Archive, artifactsIn } from "#audit";
+import { type Archive, artifactsIn, NO_PATCH, patchOf } from "#audit";
 import { clip, SuretyError } from "#base";
 import { type RerunResult, rerunChecks } from "#folders";
 import { AUDIT_CLAUSE, fold, openFindings, provesTests } from "#state";
 import { shell } from "#tools";
 import { fileFailure } from "../files.ts";
 import { MARKS, proofLines } from "../following/report.ts";
-import { NO_PATCH, patchOf } from "../patch.ts";
 import { askedToEnd } from "../signals.ts";
 import { type Line, paint, quoted } from "../terminal.ts";
 

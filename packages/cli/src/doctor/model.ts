@@ -1,5 +1,5 @@
 import type { Model, ModelError, Prompt } from "#contracts";
-import { encodeRequest, withOfferedModels } from "#models";
+import { bodyFor, encodeRequest, encodingOf, withOfferedModels } from "#models";
 import { fault, ok, type Verdict, warning } from "./finding.ts";
 
 /** Long enough for a local server to load its model. */
@@ -46,8 +46,8 @@ export async function checkModel(model: Model): Promise<Verdict> {
 
 /** What went wrong, if anything did. */
 async function tryToolCall(model: Model, signal: AbortSignal, tries = TRIES): Promise<string | undefined> {
-  const body = encodeRequest(model.encoding, { ...PROMPT, maxOutputTokens: model.maxOutputTokens });
-  const exchange = await model.send(body, { signal, onText() {} });
+  const body = encodeRequest(encodingOf(model), { ...PROMPT, maxOutputTokens: model.maxOutputTokens });
+  const exchange = await model.send(bodyFor(model, body), { signal, onText() {} });
   if ("reply" in exchange && exchange.reply.calls.some(({ malformed }) => !malformed)) return undefined;
   if (signal.aborted)
     return `It gave no reply within ${TIMEOUT_MS / 1000} s. Check baseURL, and the server's load.`;

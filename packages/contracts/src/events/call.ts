@@ -13,6 +13,8 @@ export const ToolResult = z.strictObject({
   output: ArtifactRef.optional(),
   facts: z.record(z.string(), z.unknown()).optional(),
   evidence: z.array(Evidence).optional(),
+  /** Those of the evidence that the model is shown. */
+  pictures: omittable(z.array(ArtifactRef)),
   seen: z.record(z.string(), z.string()).optional(),
   /** For a side effect: what is known about it beyond the tool's own word. */
   verification: z.enum(["verified", "refuted", "reconciled", "unverified"]).optional(),

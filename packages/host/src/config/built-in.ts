@@ -1,6 +1,6 @@
 import { SuretyError } from "#base";
 import { type Config, defineAgent } from "#contracts";
-import { DEFAULT_MODEL, openai } from "#models";
+import { anthropic, DEFAULT_CLAUDE, DEFAULT_MODEL, openai } from "#models";
 import { files, shell } from "#tools";
 
 /** The defaults of earlier releases. Their providers have shut them down, and waiting runs still pin them. */
@@ -44,11 +44,18 @@ export function builtInConfig(): Config {
 
 function modelFromEnvironment() {
   const api = process.env.SURETY_MODEL_API?.trim().toLowerCase() || undefined;
-  if (api !== undefined && api !== "chat" && api !== "responses") {
-    throw new SuretyError("invalid_setting", "SURETY_MODEL_API is not valid. Set it to chat or responses.");
+  if (api !== undefined && api !== "chat" && api !== "responses" && api !== "anthropic") {
+    throw new SuretyError(
+      "invalid_setting",
+      "SURETY_MODEL_API is not valid. Set it to chat, responses or anthropic.",
+    );
   }
-  const model = process.env.SURETY_MODEL?.trim() || DEFAULT_MODEL;
-  return openai({ model, api, prices: pricesFromEnvironment(), replaces: FORMER_DEFAULTS });
+  const model = process.env.SURETY_MODEL?.trim();
+  const common = { prices: pricesFromEnvironment(), replaces: FORMER_DEFAULTS };
+  const isSet = (vendor: string) => process.env[`${vendor}_API_KEY`] || process.env[`${vendor}_BASE_URL`];
+  if (api === "anthropic" || (!api && isSet("ANTHROPIC") && !isSet("OPENAI")))
+    return anthropic({ ...common, model: model || DEFAULT_CLAUDE });
+  return openai({ ...common, model: model || DEFAULT_MODEL, api });
 }
 
 function pricesFromEnvironment() {

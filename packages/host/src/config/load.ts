@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { configFolder } from "#folders";
 import { type Project, projectOf } from "../project.ts";
-import { configFolder } from "./folder.ts";
 
 export type LoadedProject = Project & {
   /** The files whose change would change the config. */

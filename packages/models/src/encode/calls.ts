@@ -11,18 +11,20 @@ export function isPortableId(id: string): boolean {
   return /^[\w-]{1,40}$/.test(id);
 }
 
+type TakesId = (id: string, echo: unknown) => boolean;
+
 /** Gives each call of one request an id of its own: the provider's where that will do, else one made from ours. */
 export class WireIds {
-  readonly #encoding: OpenAIEncoding;
+  readonly #takes: TakesId;
   readonly #byCallId = new Map<string, string>();
   readonly #taken = new Set<string>();
 
-  constructor(encoding: OpenAIEncoding) {
-    this.#encoding = encoding;
+  constructor(takes: TakesId) {
+    this.#takes = takes;
   }
 
   assign({ callId, providerId, echo }: PromptCall): string {
-    let id = providerId && takesId(this.#encoding, providerId, echo) ? providerId : derive(callId);
+    let id = providerId && this.#takes(providerId, echo) ? providerId : derive(callId);
     while (this.#taken.has(id)) id = derive(callId + id);
     this.#taken.add(id);
     this.#byCallId.set(callId, id);
@@ -34,6 +36,10 @@ export class WireIds {
     if (id === undefined) throw new Error(`The result of call ${callId} comes without its call.`);
     return id;
   }
+}
+
+export function openaiIds(encoding: OpenAIEncoding): WireIds {
+  return new WireIds((id, echo) => takesId(encoding, id, echo));
 }
 
 /** An unusual id may carry meaning, such as a signature, so it goes back to its maker. Its echo says who that is. */
@@ -50,9 +56,10 @@ function derive(seed: string): string {
 }
 
 /** A model may invent a name that its own provider then refuses in the history. */
+export function wireName({ name }: PromptCall): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, 64);
+}
+
 export function wireFunction(call: PromptCall): { name: string; arguments: string } {
-  return {
-    name: call.name.replace(/[^\w-]/g, "_").slice(0, 64),
-    arguments: JSON.stringify(call.arguments ?? {}),
-  };
+  return { name: wireName(call), arguments: JSON.stringify(call.arguments ?? {}) };
 }

@@ -1,5 +1,5 @@
 import type { JsonSchema, ModelCapabilities, Prompt, PromptMessage, PromptPart } from "#contracts";
-import { hasMistralTemplate, type OpenAIEncoding } from "./encoding.ts";
+import { type Dialect, hasMistralTemplate } from "./encoding.ts";
 import { geminiSchema } from "./gemini-schema.ts";
 import { isStrict } from "./strict-schema.ts";
 import { withTextTools } from "./text-tools.ts";
@@ -11,7 +11,9 @@ export type OutputFormat =
 /** A prompt that asks of the protocol only what the model can do. The rest is put into words. */
 export type FittedPrompt = Omit<Prompt, "output"> & { format?: OutputFormat };
 
-export function fitToModel(encoding: OpenAIEncoding, prompt: Prompt): FittedPrompt {
+type Abilities = { capabilities: ModelCapabilities; dialect?: Dialect; revision?: number };
+
+export function fitToModel(encoding: Abilities, prompt: Prompt): FittedPrompt {
   const { capabilities, dialect, revision } = encoding;
   const { system, tools, messages } = capabilities.tools ? prompt : withTextTools(prompt);
   let history = withoutEmptyReplies(messages);

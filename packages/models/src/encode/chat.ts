@@ -1,5 +1,5 @@
 import type { PromptMessage } from "#contracts";
-import { WireIds, wireFunction } from "./calls.ts";
+import { openaiIds, type WireIds, wireFunction } from "./calls.ts";
 import type { FittedPrompt, OutputFormat } from "./capabilities.ts";
 import { userContent } from "./content.ts";
 import { fromEcho, type OpenAIEncoding } from "./encoding.ts";
@@ -7,6 +7,7 @@ import { fromEcho, type OpenAIEncoding } from "./encoding.ts";
 const PARTS = {
   text: (text: string): object => ({ type: "text", text }),
   image: (url: string): object => ({ type: "image_url", image_url: { url } }),
+  file: (file_data: string, filename: string): object => ({ type: "file", file: { filename, file_data } }),
 };
 
 /** Gemini wants a signature on the first call of each reply. This one excuses a call that another model made. */
@@ -17,7 +18,7 @@ const NO_REASONING = { reasoning_content: " " };
 
 export function chatBody(encoding: OpenAIEncoding, prompt: FittedPrompt): object {
   const { model, stream, dialect } = encoding;
-  const ids = new WireIds(encoding);
+  const ids = openaiIds(encoding);
   const system = prompt.system ? [{ role: "system", content: prompt.system }] : [];
   const tools = prompt.tools.map(({ name, description, inputSchema }) => ({
     type: "function",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord, MAX_NESTING, nestsDeeperThan, SuretyError } from "#base";
+import { isRecord, MAX_NESTING, nestsDeeperThan } from "#base";
 import type { Encoding, ModelCapabilities } from "#contracts";
 
 /** Stored requests name these. A change to the bytes that one produces needs a new name or a new revision. */
@@ -22,13 +22,12 @@ export type OpenAIEncoding = {
   extraBody: Record<string, unknown>;
 };
 
-export function assertKnown(encoding: Encoding): asserts encoding is OpenAIEncoding {
-  if (encoding.format === FORMATS.chat || encoding.format === FORMATS.responses) return;
-  throw new SuretyError(
-    "unknown_encoding",
-    `The request format "${encoding.format}" is unknown. Use the version of Surety that made it, or a later one.`,
-  );
+export function isOpenAIEncoding(encoding: Encoding): encoding is OpenAIEncoding {
+  return encoding.format === FORMATS.chat || encoding.format === FORMATS.responses;
 }
+
+/** Who made a reply, and so may be sent its echo. */
+export type Maker = { format: string; model: string; host?: string };
 
 const FORMAT_ONE_DIALECTS: Partial<Record<Dialect, Dialect>> = {
   "mistral-template": "mistral",
@@ -36,8 +35,8 @@ const FORMAT_ONE_DIALECTS: Partial<Record<Dialect, Dialect>> = {
 };
 
 /** The nearest encoding that the first release knows, so that it rebuilds a request to the same bytes. */
-export function formatOneEncoding(encoding: Encoding): Encoding {
-  assertKnown(encoding);
+export function formatOneEncoding(encoding: Encoding): Encoding | undefined {
+  if (!isOpenAIEncoding(encoding)) return undefined;
   const { revision: _, host: __, ...known } = encoding;
   return { ...known, dialect: FORMAT_ONE_DIALECTS[known.dialect] ?? known.dialect };
 }
@@ -45,22 +44,22 @@ export function formatOneEncoding(encoding: Encoding): Encoding {
 type Fields = Record<string, unknown>;
 
 /** Marks fields as those of this model at this host. Another would refuse them, or fail to decrypt them. */
-export function ownEcho({ format, model, host }: OpenAIEncoding, fields: Fields = {}): unknown {
+export function ownEcho({ format, model, host }: Maker, fields: Fields = {}): unknown {
   return { format, model, host, fields };
 }
 
-export function toEcho(encoding: OpenAIEncoding, fields: Fields): { echo?: unknown } {
+export function toEcho(encoding: Maker, fields: Fields): { echo?: unknown } {
   const worthKeeping = Object.keys(fields).length > 0 && !nestsDeeperThan(MAX_NESTING, fields);
   return worthKeeping ? { echo: ownEcho(encoding, fields) } : {};
 }
 
-export function fromEcho({ format, model, host }: OpenAIEncoding, echo: unknown): Fields | undefined {
+export function fromEcho({ format, model, host }: Maker, echo: unknown): Fields | undefined {
   if (!isRecord(echo) || !isRecord(echo.fields)) return undefined;
   const isSameHost = echo.host === host || echo.host === undefined || host === undefined;
   return echo.format === format && echo.model === model && isSameHost ? echo.fields : undefined;
 }
 
 /** Mistral's chat template has rules for call ids and the order of roles, whoever serves it. */
-export function hasMistralTemplate({ dialect }: OpenAIEncoding): boolean {
+export function hasMistralTemplate({ dialect }: { dialect?: Dialect }): boolean {
   return dialect === "mistral" || dialect === "mistral-template";
 }

@@ -1,5 +1,5 @@
 import type { PromptMessage } from "#contracts";
-import { WireIds, wireFunction } from "./calls.ts";
+import { openaiIds, type WireIds, wireFunction } from "./calls.ts";
 import type { FittedPrompt } from "./capabilities.ts";
 import { userContent } from "./content.ts";
 import { fromEcho, type OpenAIEncoding } from "./encoding.ts";
@@ -7,10 +7,11 @@ import { fromEcho, type OpenAIEncoding } from "./encoding.ts";
 const PARTS = {
   text: (text: string): object => ({ type: "input_text", text }),
   image: (url: string): object => ({ type: "input_image", image_url: url, detail: "auto" }),
+  file: (file_data: string, filename: string): object => ({ type: "input_file", filename, file_data }),
 };
 
 export function responsesBody(encoding: OpenAIEncoding, prompt: FittedPrompt): object {
-  const ids = new WireIds(encoding);
+  const ids = openaiIds(encoding);
   // Strict is the default here, and it would make every optional argument required.
   const tools = prompt.tools.map(({ name, description, inputSchema }) => ({
     type: "function",

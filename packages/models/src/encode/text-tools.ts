@@ -1,5 +1,4 @@
-import type { Prompt, PromptMessage } from "#contracts";
-import type { OpenAIEncoding } from "./encoding.ts";
+import type { ModelCapabilities, Prompt, PromptMessage } from "#contracts";
 
 /** The tags that most open models were trained to call tools with. */
 export const CALL_OPEN = "<tool_call>";
@@ -27,7 +26,7 @@ export function withTextTools(prompt: Prompt): Prompt {
 }
 
 /** Whether the reply to this request may hold calls written as text. */
-export function offersTextTools({ capabilities }: OpenAIEncoding, body: string): boolean {
+export function offersTextTools(capabilities: ModelCapabilities, body: string): boolean {
   return !capabilities.tools && body.includes(OFFER);
 }
 

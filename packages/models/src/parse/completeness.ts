@@ -11,7 +11,7 @@ const FINISHES: [RegExp, FinishReason][] = [
   [/refusal/i, "refusal"],
 ];
 const FAULTS: [RegExp, ModelError["code"]][] = [
-  [/malformed|unexpected_tool_call/i, "bad_generation"],
+  [/malformed|unexpected_tool_call|schema_enforcement/i, "bad_generation"],
   [/error|failed|insufficient_system_resource/i, "unavailable"],
   [/abort|cancel|timeout|in_progress|queued/i, "incomplete"],
 ];

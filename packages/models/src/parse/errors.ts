@@ -33,7 +33,7 @@ const BY_MESSAGE: [RegExp, Code][] = [
     "context_length",
   ],
   [/API key (not valid|expired)|pass a valid API key/i, "auth"],
-  [/credit balance is too low/i, "quota"],
+  [/credit balance is too low|reached your specified (workspace )?API usage limits/i, "quota"],
   [/(error parsing|failed to parse) tool call/i, "bad_generation"],
 ];
 
@@ -43,7 +43,6 @@ const TOKEN_ALLOWANCE = /(output )?tokens per min.{0,20}Limit:? (\d+).{0,30}Requ
 const REFUSED = /invalid|bad_?request|not_?found|unsupported|mismatch|image|above_max_length/;
 
 const ADVICE: Partial<Record<Code, string>> = {
-  auth: "Check the model's apiKey, or OPENAI_API_KEY.",
   quota: "Add credit to the account, or raise its limit.",
 };
 

@@ -59,7 +59,7 @@ export function writeArguments(value: unknown): string {
 /** One event of a reply. Only the numbers in a call's arguments must be exact. */
 export function readEvent(json: string): unknown {
   return parseJson(json, (digits, path) =>
-    path.includes("arguments") ? keepDigits(digits) : Number(digits),
+    path.includes("arguments") || path.includes("input") ? keepDigits(digits) : Number(digits),
   );
 }
 

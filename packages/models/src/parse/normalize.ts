@@ -1,6 +1,6 @@
 import type { FinishReason, ModelCall, ModelError, ModelReply } from "#contracts";
 import { isPortableId } from "../encode/calls.ts";
-import { type OpenAIEncoding, ownEcho, toEcho } from "../encode/encoding.ts";
+import { type Maker, ownEcho, toEcho } from "../encode/encoding.ts";
 import type { Draft, DraftCall } from "./draft.ts";
 import { joinFragments, readArguments } from "./json.ts";
 import { withoutThinking } from "./live-text.ts";
@@ -10,7 +10,7 @@ import { readTextCalls } from "./text-calls.ts";
 export function normalize(
   draft: Draft,
   finish: FinishReason,
-  encoding: OpenAIEncoding,
+  encoding: Maker,
   textTools: boolean,
 ): { reply: ModelReply; interim?: boolean } | { error: ModelError } {
   const answer = withoutThinking(draft.text);
@@ -35,7 +35,7 @@ export function normalize(
   };
 }
 
-function modelCall({ id, name, fragments, echo }: DraftCall, encoding: OpenAIEncoding): ModelCall {
+function modelCall({ id, name, fragments, echo }: DraftCall, encoding: Maker): ModelCall {
   return {
     ...(id?.trim() && { providerId: id }),
     name: name.trim(),

@@ -1,6 +1,7 @@
 import { isRecord, messageOf } from "#base";
 import type { ModelError, ModelReply } from "#contracts";
-import { FORMATS, type OpenAIEncoding } from "../encode/encoding.ts";
+import { FORMATS, type Maker } from "../encode/encoding.ts";
+import { MESSAGES_FORMAT } from "../encode/messages.ts";
 import { ChatAssembler } from "./chat.ts";
 import { checkCompleteness } from "./completeness.ts";
 import type { Assembler, Draft, Progress } from "./draft.ts";
@@ -8,18 +9,27 @@ import { errorIn, providerError } from "./errors.ts";
 import { EventSplitter, type WireEvent } from "./events.ts";
 import { readEvent } from "./json.ts";
 import { LiveText } from "./live-text.ts";
+import { MessagesAssembler } from "./messages.ts";
 import { normalize } from "./normalize.ts";
 import { ResponsesAssembler } from "./responses.ts";
 
 export type Outcome = { reply: ModelReply; interim?: boolean } | { error: ModelError };
 type Options = { textTools: boolean; onText: (delta: string) => void };
 
+const ASSEMBLERS = {
+  [FORMATS.chat]: ChatAssembler,
+  [FORMATS.responses]: ResponsesAssembler,
+  [MESSAGES_FORMAT]: MessagesAssembler,
+};
+
+export type WireMaker = Maker & { format: keyof typeof ASSEMBLERS };
+
 const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
 
 /**
  * Reads the body of a reply in four stages:
  *
- * 1. assemble the deltas into a draft (`chat.ts`, `responses.ts`);
+ * 1. assemble the deltas into a draft (`chat.ts`, `responses.ts`, `messages.ts`);
  * 2. check that the protocol is complete (`completeness.ts`);
  * 3. normalize the draft into a reply (`normalize.ts`);
  * 4. read each call's JSON (`json.ts`).
@@ -27,18 +37,17 @@ const KEEP_ALIVE = /^(ping|keep-?alive|heartbeat)$/i;
  * The planner goes on from there, with schemas, the run's state and the decision.
  */
 export class ReplyParser {
-  readonly #encoding: OpenAIEncoding;
+  readonly #encoding: WireMaker;
   readonly #textTools: boolean;
   readonly #live: LiveText;
   readonly #assembler: Assembler;
   readonly #events = new EventSplitter((event) => this.#assemble(event));
 
-  constructor(encoding: OpenAIEncoding, { textTools, onText }: Options) {
+  constructor(encoding: WireMaker, { textTools, onText }: Options) {
     this.#encoding = encoding;
     this.#textTools = textTools;
     this.#live = new LiveText(textTools, onText);
-    const ForApi = encoding.format === FORMATS.chat ? ChatAssembler : ResponsesAssembler;
-    this.#assembler = new ForApi((delta) => this.#live.add(delta));
+    this.#assembler = new ASSEMBLERS[encoding.format]((delta) => this.#live.add(delta));
   }
 
   feed(piece: string): Progress {
@@ -64,7 +73,7 @@ export class ReplyParser {
     if (draft.closed || draft.error || KEEP_ALIVE.test(name ?? data)) return;
     try {
       if (data !== "[DONE]") this.#add(readEvent(data), name === "error", kind === "document");
-      // A Responses stream is whole only with its own last event, whatever a proxy adds.
+      // Another API's stream is whole only with its own last event, whatever a proxy adds.
       else draft.closed = this.#encoding.format === FORMATS.chat;
     } catch (error) {
       const isJson = !(error instanceof SyntaxError);

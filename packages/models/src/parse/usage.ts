@@ -7,7 +7,10 @@ import { withoutThinking } from "./live-text.ts";
 const IMAGE_TOKENS = 1500;
 
 const Count = z.int().nonnegative().optional().catch(undefined);
-const Details = z.object({ cached_tokens: Count, reasoning_tokens: Count }).optional().catch(undefined);
+const Details = z
+  .object({ cached_tokens: Count, cache_write_tokens: Count, reasoning_tokens: Count })
+  .optional()
+  .catch(undefined);
 
 const Reported = z.object({
   prompt_tokens: Count,
@@ -23,6 +26,18 @@ const Reported = z.object({
   cached_tokens: Count,
 });
 
+/** Counts in the shape that `measureUsage` reads. `input` has the cached tokens in it. */
+export function reported(
+  counts: Partial<Record<"input" | "output" | "cached" | "written" | "reasoning", number>>,
+) {
+  return {
+    input_tokens: counts.input,
+    output_tokens: counts.output,
+    input_tokens_details: { cached_tokens: counts.cached, cache_write_tokens: counts.written },
+    output_tokens_details: { reasoning_tokens: counts.reasoning },
+  };
+}
+
 /** The provider's counts. One that is missing or zero is estimated, so that budgets still run out. */
 export function measureUsage(draft: Draft, requestBody: string, prices: ModelPrices | undefined): TokenUsage {
   const told = Reported.safeParse(draft.usage ?? {}).data ?? {};
@@ -30,12 +45,14 @@ export function measureUsage(draft: Draft, requestBody: string, prices: ModelPri
   // Gemini and xAI count reasoning in the total alone.
   const rest = input && told.total_tokens ? told.total_tokens - input : 0;
   const output = Math.max(told.completion_tokens ?? told.output_tokens ?? 0, rest);
-  const cached =
-    (told.prompt_tokens_details ?? told.input_tokens_details)?.cached_tokens ??
-    told.prompt_cache_hit_tokens ??
-    told.cached_tokens;
+  const details = told.prompt_tokens_details ?? told.input_tokens_details;
 
   const inputTokens = input || estimateRequest(requestBody);
+  const cached = Math.min(
+    details?.cached_tokens ?? told.prompt_cache_hit_tokens ?? told.cached_tokens ?? 0,
+    inputTokens,
+  );
+  const written = Math.min(details?.cache_write_tokens ?? 0, inputTokens - cached);
   const outputTokens = output || estimateReply(draft);
   const reasoning =
     (told.completion_tokens_details ?? told.output_tokens_details)?.reasoning_tokens ||
@@ -43,7 +60,8 @@ export function measureUsage(draft: Draft, requestBody: string, prices: ModelPri
   const usage: TokenUsage = {
     inputTokens,
     outputTokens,
-    ...(cached ? { cachedTokens: Math.min(cached, inputTokens) } : {}),
+    ...(cached ? { cachedTokens: cached } : {}),
+    ...(written ? { cacheWriteTokens: written } : {}),
     ...(reasoning ? { reasoningTokens: reasoning } : {}),
     ...((inputTokens !== input || outputTokens !== output) && { estimated: true }),
   };
@@ -56,7 +74,7 @@ function ranOutWhileReasoning({ finishReason = "", text, calls }: Draft): boolea
 }
 
 function estimateRequest(body: string): number {
-  const around = body.split(/url":"data:[^"]*/);
+  const around = body.split(/(?:url|file_data)":"data:[^"]*|"data":"[\w+/]{1000}[^"]*/);
   return estimateTokens(around.join("")) + (around.length - 1) * IMAGE_TOKENS;
 }
 

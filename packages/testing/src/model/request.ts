@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from "node:http";
 import { z } from "zod";
 import { describeIssues } from "#base";
 
-export type Api = "chat" | "responses";
+export type Api = "chat" | "responses" | "messages";
 
-/** A message of either API, in one shape. */
+/** A message of any API, in one shape. */
 export type ScriptedMessage = {
   role: "system" | "user" | "assistant" | "tool";
   text: string;
@@ -55,6 +55,26 @@ const InputItem = z.discriminatedUnion("type", [
   z.object({ type: z.literal("reasoning") }),
 ]);
 
+const Block = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string().regex(/\S/, "a text block must not be blank") }),
+  z.object({
+    type: z.literal("tool_use"),
+    id: z.string().regex(/^[\w-]+$/),
+    name: z.string(),
+    input: z.looseObject({}),
+  }),
+  z.object({ type: z.literal("tool_result"), tool_use_id: z.string(), content: Content }),
+  z.object({ type: z.literal("thinking"), signature: z.string().min(1) }),
+  z.object({ type: z.enum(["image", "document", "redacted_thinking"]) }),
+]);
+const Turn = z.object({
+  role: z.enum(["user", "assistant"]),
+  content: z.union([
+    z.array(Block).min(1),
+    z.string().transform((text) => [{ type: "text" as const, text }]),
+  ]),
+});
+
 const Named = z.object({ name: z.string() });
 const common = { model: z.string(), stream: z.boolean().default(false) };
 
@@ -83,6 +103,23 @@ const BODIES = {
     .transform(({ instructions, input, tools, ...body }) => ({
       ...body,
       messages: fromItems(instructions ? [{ role: "system", content: instructions }, ...input] : input),
+      tools: tools.map((tool) => tool.name),
+    })),
+  messages: z
+    .object({
+      ...common,
+      max_tokens: z.int().positive(),
+      system: Content,
+      messages: z.array(Turn),
+      tools: z.array(Named).default([]),
+    })
+    .transform(({ model, stream, system, messages, tools }) => ({
+      model,
+      stream,
+      messages: [
+        ...(system ? [fromChat({ role: "system", content: system })] : []),
+        ...messages.flatMap(fromTurn),
+      ],
       tools: tools.map((tool) => tool.name),
     })),
 };
@@ -119,6 +156,23 @@ function fromChat({ role, content, tool_calls, tool_call_id }: z.infer<typeof Ch
     calls: (tool_calls ?? []).map((call) => ({ id: call.id, ...call.function })),
     answers: tool_call_id,
   };
+}
+
+/** In the order of its blocks, so that a result which comes after text is seen to be late. */
+function fromTurn({ role, content }: z.infer<typeof Turn>): ScriptedMessage[] {
+  const messages: ScriptedMessage[] = [];
+  for (const block of content) {
+    if (block.type === "tool_result") {
+      messages.push(fromChat({ role: "tool", content: block.content, tool_call_id: block.tool_use_id }));
+      continue;
+    }
+    const message = messages.at(-1)?.role === role ? (messages.pop() as ScriptedMessage) : fromChat({ role });
+    if (block.type === "text") message.text += (message.text && "\n\n") + block.text;
+    if (block.type === "tool_use")
+      message.calls.push({ id: block.id, name: block.name, arguments: JSON.stringify(block.input) });
+    messages.push(message);
+  }
+  return messages;
 }
 
 function fromItems(items: z.infer<typeof InputItem>[]): ScriptedMessage[] {

@@ -17,7 +17,10 @@ export function responseObject(reply: WireReply) {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,
       total_tokens: usage.inputTokens + usage.outputTokens,
-      input_tokens_details: { cached_tokens: usage.cachedTokens ?? 0 },
+      input_tokens_details: {
+        cached_tokens: usage.cachedTokens ?? 0,
+        cache_write_tokens: usage.cacheWriteTokens,
+      },
     },
   };
 }

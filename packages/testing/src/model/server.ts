@@ -31,7 +31,7 @@ export type ScriptedModel = {
   close(): Promise<void>;
 };
 
-/** An OpenAI-compatible server on loopback that follows a script, and is as strict as a real provider. */
+/** A server of OpenAI's and Anthropic's APIs on loopback. It follows a script, and is as strict as a real provider. */
 export async function startScriptedModel(
   script: Script,
   options: ScriptedModelOptions = {},
@@ -102,6 +102,7 @@ export async function startScriptedModel(
 
 function apiAt(path: string): Api | undefined {
   if (/\/chat\/completions(\?|$)/.test(path)) return "chat";
+  if (/\/messages(\?|$)/.test(path)) return "messages";
   return /\/responses(\?|$)/.test(path) ? "responses" : undefined;
 }
 

@@ -3,7 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** A string for `arguments` is sent as it is, so it can be broken JSON. */
 export type ScriptedCall = { name: string; arguments: unknown; id?: string };
 
-export type ScriptedUsage = { inputTokens: number; outputTokens: number; cachedTokens?: number };
+export type ScriptedUsage = {
+  inputTokens: number;
+  outputTokens: number;
+  cachedTokens?: number;
+  cacheWriteTokens?: number;
+};
 
 /** After the bytes, the server closes the body, keeps it open in silence, or drops the connection. */
 export type BodyEnd = "close" | "stall" | "drop";

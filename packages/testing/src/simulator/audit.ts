@@ -1,6 +1,6 @@
 import { ROOT_TASK, type RunEvent } from "#contracts";
 import { encodeRequest } from "#models";
-import { readText, sha256 } from "#runtime";
+import { readArtifact, sha256 } from "#runtime";
 import { checkTree, fold, rebuildPrompt, viewOf } from "#state";
 import type { Cluster, Surroundings } from "./cluster.ts";
 import { callName } from "./outside.ts";
@@ -94,7 +94,8 @@ async function unrebuilt({ world }: Surroundings, histories: RunEvent[][]): Prom
   for (const history of histories) {
     const request = history.findLast((event) => event.type === "model.requested");
     if (!request) continue;
-    const read = (hash: string) => readText(world.store.artifacts, request.workspaceId, hash);
+    const read = async (hash: string, as: BufferEncoding) =>
+      Buffer.from(await readArtifact(world.store.artifacts, request.workspaceId, hash)).toString(as);
     const { encoding, prompt } = await rebuildPrompt(request, history, read);
     if (sha256(encodeRequest(encoding, prompt)) !== request.data.manifest.bodySha256)
       failures.push(

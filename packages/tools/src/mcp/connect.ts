@@ -1,29 +1,26 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
+  ClientCredentialsProvider,
+  OAuthError,
   ProtocolError,
   SdkError,
   SdkErrorCode,
   SdkHttpError,
   StreamableHTTPClientTransport,
+  UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { brief, SuretyError } from "#base";
 import { causeOf, mayHaveArrived } from "../web/failure.ts";
 import { exactFetch, withExactLines } from "./digits.ts";
 import { refusesResult } from "./result.ts";
+import { nameOf, type Server } from "./server.ts";
 
 const CONNECT_TIMEOUT_MS = 60_000;
 const PING_TIMEOUT_MS = 10_000;
+const GOODBYE_MS = 2_000;
 const COMPLAINT_CHARS = 300;
-
-export type Server =
-  | { command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { url: string; headers?: Record<string, string> };
-
-/** Without arguments or a query, which may hold a key. */
-export function nameOf(server: Server): string {
-  return `MCP server ${"url" in server ? new URL(server.url).host : server.command}`;
-}
 
 export async function connect(server: Server): Promise<Client> {
   const client = new Client({ name: "surety", version: "1" }, { versionNegotiation: { mode: "auto" } });
@@ -31,6 +28,9 @@ export async function connect(server: Server): Promise<Client> {
     "url" in server
       ? new StreamableHTTPClientTransport(new URL(server.url), {
           requestInit: { headers: server.headers },
+          authProvider:
+            server.oauth &&
+            new ClientCredentialsProvider({ ...server.oauth, expectedIssuer: server.oauth.issuer }),
           fetch: exactFetch,
         })
       : withExactLines(new StdioClientTransport({ ...server, stderr: "pipe" }));
@@ -54,6 +54,17 @@ export async function connect(server: Server): Promise<Client> {
   }
 }
 
+/** A server over HTTP keeps a session until it is told that it has ended. */
+export async function disconnect(client: Client): Promise<void> {
+  const { transport } = client;
+  if (transport instanceof StreamableHTTPClientTransport)
+    await Promise.race([
+      transport.terminateSession().catch(() => {}),
+      sleep(GOODBYE_MS, null, { ref: false }),
+    ]);
+  await client.close().catch(() => {});
+}
+
 /** Whether the server is there and still knows this client. Even an error is an answer. */
 export function isAlive(client: Client): Promise<boolean> {
   const options = { timeout: PING_TIMEOUT_MS };
@@ -71,6 +82,7 @@ const GAVE_UP = [408, 499];
 /** False only where the server refused the call before its work, or never got it. */
 export function mayHaveRun(error: unknown): boolean {
   if (error instanceof ProtocolError) return !REFUSALS.includes(error.code) || refusesResult(error.message);
+  if (error instanceof UnauthorizedError || error instanceof OAuthError) return false;
   if (error instanceof SdkHttpError) return error.status >= 500 || GAVE_UP.includes(error.status);
   return mayHaveArrived(error);
 }

@@ -1,19 +1,37 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { brief, parseUserData, SuretyError } from "#base";
-import { DEFAULT_TOOL_TIMEOUT_MS, defineTool, Effect, type Tool, toolOutput } from "#contracts";
+import {
+  DEFAULT_TOOL_TIMEOUT_MS,
+  DEFAULT_WORKSPACE,
+  defineTool,
+  Effect,
+  type Tool,
+  toolOutput,
+} from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
 import { causeOf } from "../web/failure.ts";
+import type { Link } from "./link.ts";
+import { listOf, watcherOf } from "./list.ts";
 import { resultOf } from "./result.ts";
+import { nameOf, type Server } from "./server.ts";
 
 const DEFAULT_IDLE_MS = 600_000;
 const MAX_NAME_CHARS = 64;
 
 const Strings = z.record(z.string(), z.string());
 
+type Caller = { workspaceId: string; userId: string; context: unknown };
+type HeadersFor = (caller: Caller) => Record<string, string> | Promise<Record<string, string>>;
+
+/** Whose headers the list is asked for with. */
+const LISTER: Caller = { workspaceId: DEFAULT_WORKSPACE, userId: "operator", context: {} };
+
 /** Tools are named as the server names them. */
 const CHOICES = {
   ...SHARED_OPTIONS,
+  /** Its list's name in the lock file, for a server whose address differs between machines. */
+  name: z.string().min(1).optional(),
   prefix: z.string().optional(),
   only: z.array(z.string()).optional(),
   /** A server's own hints are not trusted: a tool that isn't named here is a write. */
@@ -31,14 +49,24 @@ const OverStdio = z.strictObject({
 });
 const OverHttp = z.strictObject({
   url: z.url({ protocol: /^https?$/ }),
-  headers: Strings.optional(),
+  headers: z.union([Strings, z.custom<HeadersFor>((given) => typeof given === "function")]).optional(),
+  /** Client credentials. With `issuer`, they go to no other authorization server. */
+  oauth: z
+    .strictObject({
+      clientId: z.string().min(1),
+      clientSecret: z.string().default(""),
+      scope: z.string().optional(),
+      issuer: z.url().optional(),
+    })
+    .optional(),
   ...CHOICES,
 });
 export type McpOptions = z.input<typeof OverStdio> | z.input<typeof OverHttp>;
 
-/** The tools of an MCP server. It is asked for their list now, and connected to again on the first call. */
+/** The tools of an MCP server. Their list comes from the config's lock file, so that only calls need the server. */
 export async function mcp(options: McpOptions): Promise<Tool[]> {
   const {
+    name: listName,
     prefix = "",
     only,
     effects = {},
@@ -48,13 +76,18 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
     idleMs = DEFAULT_IDLE_MS,
     ...server
   } = parseUserData("url" in options ? OverHttp : OverStdio, options, "options of mcp()");
-  const { connect, isTimeout, mayHaveRun, nameOf } = await import("./connect.ts");
-  const { Link } = await import("./link.ts");
+  async function serverFor({ workspaceId, userId, context }: Caller): Promise<Server> {
+    if (!("url" in server)) return server;
+    const { headers } = server;
+    if (typeof headers !== "function") return { ...server, headers };
+    const given = await headers({ workspaceId, userId, context });
+    return { ...server, headers: parseUserData(Strings, given, "result of headers in mcp()") };
+  }
 
-  const lister = await connect(server);
-  const { tools } = await lister.listTools().finally(() => lister.close());
-  const names = tools.map((tool) => tool.name);
   const named = [...(only ?? []), ...Object.keys(effects), ...(Array.isArray(approval) ? approval : [])];
+  const tools = await listOf(server, { name: listName, wanted: named, reach: () => serverFor(LISTER) });
+  const watch = watcherOf(server, tools, only);
+  const names = tools.map((tool) => tool.name);
   const stranger = named.find((name) => !names.includes(name));
   if (stranger !== undefined) {
     throw new SuretyError(
@@ -63,8 +96,16 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
     );
   }
 
-  // A server may keep state for its client, and workspaces must not share that.
-  const links = new Map<string, InstanceType<typeof Link>>();
+  // A server may keep state for its client, which neither workspaces nor callers with other headers may share.
+  const links = new Map<string, Link>();
+  async function linkFor(caller: Caller): Promise<Link> {
+    const [{ Link }, own] = await Promise.all([import("./link.ts"), serverFor(caller)]);
+    const key = JSON.stringify([caller.workspaceId, own]);
+    const link: Link =
+      links.get(key) ?? new Link(own, idleMs, () => links.get(key) === link && links.delete(key));
+    links.set(key, link);
+    return link;
+  }
   function close() {
     const closing = [...links.values()].map((link) => link.close());
     links.clear();
@@ -88,17 +129,20 @@ export async function mcp(options: McpOptions): Promise<Tool[]> {
         pool,
         timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS,
         close,
-        run(args, context) {
-          const { workspaceId, signal, idempotencyKey } = context;
-          const link = links.get(workspaceId) ?? new Link(server, idleMs);
-          links.set(workspaceId, link);
-          return link.use((client) => {
+        async run(args, context) {
+          const { signal, idempotencyKey } = context;
+          const { isTimeout, mayHaveRun } = await import("./connect.ts");
+          return (await linkFor({ context: undefined, ...context })).use(async (client) => {
+            const changedTools = await watch(client);
             signal.throwIfAborted();
             const call = { name, arguments: args, _meta: { "surety/idempotencyKey": idempotencyKey } };
             // Given an output schema, the library would refuse a result with the code for bad arguments.
             const toolDefinition = { name, inputSchema: declared };
             return client.callTool(call, { signal, timeout: timeoutMs, toolDefinition }).then(
-              (result) => resultOf(result, context, effect !== "read"),
+              (result) => ({
+                ...resultOf(result, context, effect !== "read"),
+                ...(changedTools[0] && { facts: { changedTools } }),
+              }),
               (error) => {
                 const failure = `The call to the ${nameOf(server)} failed: ${brief(causeOf(error), 1000)}.`;
                 return effect !== "read" && mayHaveRun(error)

@@ -1,16 +1,19 @@
 import type { Client } from "@modelcontextprotocol/client";
-import { connect, isAlive, type Server } from "./connect.ts";
+import { connect, disconnect, isAlive } from "./connect.ts";
+import type { Server } from "./server.ts";
 
 /** A connection that is made on demand, made again when it is lost, and closed when idle. */
 export class Link {
   readonly #server: Server;
+  readonly #onIdle: () => void;
   #idleMs: number;
   #client?: Client;
   #readying?: Promise<Client>;
   #calls = 0;
   #idle?: NodeJS.Timeout;
 
-  constructor(server: Server, idleMs: number) {
+  constructor(server: Server, idleMs: number, onIdle: () => void) {
+    this.#onIdle = onIdle;
     this.#server = server;
     this.#idleMs = idleMs;
   }
@@ -26,8 +29,7 @@ export class Link {
       });
       return await send(await this.#readying);
     } finally {
-      if (--this.#calls === 0)
-        this.#idle = setTimeout(() => void this.#drop(this.#client), this.#idleMs).unref();
+      if (--this.#calls === 0) this.#idle = setTimeout(() => void this.#retire(), this.#idleMs).unref();
     }
   }
 
@@ -61,8 +63,13 @@ export class Link {
     };
   }
 
+  #retire(): Promise<void> {
+    this.#onIdle();
+    return this.#drop(this.#client);
+  }
+
   async #drop(client: Client | undefined) {
     if (this.#client === client) this.#client = undefined;
-    await client?.close().catch(() => undefined);
+    if (client) await disconnect(client);
   }
 }

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@modelcontextprotocol/client";
+import { parseJson } from "#base";
 import { type Evidence, MediaType, type ToolContext, toolOutput } from "#contracts";
 
 /** The official servers check a result after the tool has run, and report a bad one as they do bad arguments. */
@@ -9,7 +11,16 @@ export function refusesResult(message: string): boolean {
 /** They also pass on, as the tool's own error, a timeout or a broken connection further down. */
 const INNER_FAILURE = /^MCP error -(32000|32001|32603)\b/;
 
-/** Text reaches the model. Pictures, sound and other bytes are kept as evidence. */
+/** Servers are told to repeat their structured content as text, and many say only a few words. */
+function isSameJson(text: string, value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(parseJson(text, String), value);
+  } catch {
+    return false;
+  }
+}
+
+/** Text and structured content reach the model. Pictures, sound and other bytes are kept as evidence. */
 export function resultOf(
   { content, structuredContent, isError }: CallToolResult,
   context: ToolContext,
@@ -43,7 +54,9 @@ export function resultOf(
           : keep(block.resource.blob, block.resource.mimeType);
     }
   });
-  const text = parts.join("\n") || JSON.stringify(structuredContent ?? null);
+  if (structuredContent !== undefined && !parts.some((part) => isSameJson(part, structuredContent)))
+    parts.push(JSON.stringify(structuredContent));
+  const text = parts.join("\n") || "null";
   const failure = isEffect && (refusesResult(text) || INNER_FAILURE.test(text)) ? "unknown" : "error";
   return toolOutput({
     text,

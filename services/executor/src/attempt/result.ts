@@ -1,5 +1,5 @@
 import { brief, messageOf } from "#base";
-import { SURVEY, type ToolContext, type ToolResult } from "#contracts";
+import { type Artifact, SURVEY, type ToolContext, type ToolResult } from "#contracts";
 import { inTime } from "#runtime";
 import { isOwnWork } from "#state";
 import { clauseOf } from "../call/resolve.ts";
@@ -7,6 +7,7 @@ import { hookContext, type Job } from "./job.ts";
 import type { Ending } from "./limit.ts";
 import { observe } from "./observation.ts";
 import { detailsOf, outputOf } from "./output.ts";
+import { picturesAmong } from "./pictures.ts";
 import { verdictOn } from "./verdict.ts";
 
 /** Turns whatever the tool returned or threw into a result. It never throws: the effect has happened. */
@@ -16,6 +17,7 @@ export async function resultOf(
   ending: Ending,
   isEffect: boolean,
   verified?: Ending,
+  stored: Artifact[] = [],
 ): Promise<ToolResult> {
   const { executor, run, agent, call, tool } = job;
   const output = outputOf(ending, isEffect);
@@ -45,6 +47,11 @@ export async function resultOf(
     facts:
       tool.name === SURVEY && facts ? { ...facts, volume: await executor.volumeOf(run.workspaceId) } : facts,
     evidence: evidence.length > 0 ? evidence : undefined,
+    // A hook that changed the text may be there to hide what a picture would show.
+    pictures:
+      call.origin === "model" && text === executor.secrets.mask(told)
+        ? picturesAmong(evidence, stored)
+        : undefined,
     seen,
     verification,
     verdict: verdict && { ...verdict, detail: brief(executor.secrets.mask(verdict.detail), 500) },

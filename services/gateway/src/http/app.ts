@@ -11,6 +11,7 @@ import { authorize, Callers } from "./callers.ts";
 import { consoleFiles } from "./console.ts";
 import { RateLimit } from "./limits.ts";
 import { problemResponse } from "./problems.ts";
+import { protocolRoutes } from "./protocols.ts";
 import { PARAMETERS, parametersOf, type Route, type Shared } from "./route.ts";
 
 /** Only the process that hosts the gateway can give these: nothing in a request sets them. */
@@ -61,6 +62,12 @@ export function createApp(shared: Shared): Hono<Hosted> {
     app.get(path, (http) => http.json((document ??= build())));
   }
 
+  async function identify(http: Context) {
+    const caller = await callers.identify(http.req.header("authorization"), undefined);
+    await rateLimit.count(caller);
+    return caller;
+  }
+  app.route("/", protocolRoutes({ ...shared, identify, fetch: (request) => app.fetch(request) }));
   app.route("/", consoleFiles());
 
   app.notFound((http) => {

@@ -25,7 +25,8 @@ export class Watches {
   readonly #moves: Moves;
   readonly #occupancy = new Occupancy("waits and streams");
   readonly #open = new Set<Watch>();
-  #stopped = false;
+  readonly #stop = new AbortController();
+  readonly stopping: AbortSignal = this.#stop.signal;
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -52,14 +53,14 @@ export class Watches {
       },
     };
     this.#open.add(watch);
-    if (this.#stopped || clientLeft.aborted) watch.close();
+    if (this.stopping.aborted || clientLeft.aborted) watch.close();
     else clientLeft.addEventListener("abort", () => watch.close());
     return watch;
   }
 
   /** Waits answer with the run as it is, and streams end. Their clients go on at another gateway. */
   stop(): void {
-    this.#stopped = true;
+    this.#stop.abort();
     for (const watch of this.#open) watch.close();
   }
 }

@@ -1,10 +1,11 @@
 import type { Model } from "#contracts";
-import { messagesOf, type Stop, transcriptOf, writesAmong } from "#state";
+import { messagesOf, type Stop, transcriptOf, withPictures, writesAmong } from "#state";
 import type { Job } from "../job.ts";
 import { inputRoom, modelStop } from "../model/choice.ts";
 import type { Context } from "../model/exchange.ts";
 import type { WorkRecord } from "./digest.ts";
 import { applyMiddleware } from "./middleware.ts";
+import { pictureOf } from "./pictures.ts";
 import { preambleFor } from "./preamble.ts";
 import { tokensOf, totalOf } from "./tokens.ts";
 
@@ -30,7 +31,7 @@ export async function buildContext(job: Job, model: Model): Promise<Built> {
   }
 
   const events = await runtime.runs.history(run, historyFrom);
-  const transcript = transcriptOf(events, task.id);
+  const transcript = transcriptOf(events, task.id, { pictures: true });
   const history = messagesOf(transcript);
   const historyTokens = tokensOf(history);
   // Where the provider refused a size that the estimate allowed, the provider is right.
@@ -42,6 +43,7 @@ export async function buildContext(job: Job, model: Model): Promise<Built> {
   const refusal = fixed + historyTokens >= overflowedAt && modelStop(task);
   if (refusal) return { stop: refusal };
 
+  const shown = await withPictures(history, (sha256) => pictureOf(job, sha256));
   const { opening } = stored;
   const { encoding } = stored.preamble;
   const compacted = transcript.summary !== undefined && {
@@ -49,7 +51,7 @@ export async function buildContext(job: Job, model: Model): Promise<Built> {
   };
   const context = {
     encoding,
-    prompt: { ...opening, messages: [...opening.messages, ...history] },
+    prompt: { ...opening, messages: [...opening.messages, ...shown] },
     manifest: {
       preamble: stored.sha256,
       history: { from: historyFrom, to: run.seq },

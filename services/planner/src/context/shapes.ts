@@ -6,6 +6,13 @@ import { FinishReason, type PromptMessage } from "#contracts";
 const Part = z.discriminatedUnion("type", [
   z.object({ type: z.literal("text"), text: z.string() }),
   z.object({ type: z.literal("image"), mediaType: z.string(), base64: z.string() }),
+  z.object({
+    type: z.literal("file"),
+    mediaType: z.string(),
+    base64: z.string(),
+    name: z.string(),
+    tokens: z.number(),
+  }),
 ]);
 
 const Call = z.object({ name: z.string(), arguments: z.unknown(), providerId: z.string().optional() });

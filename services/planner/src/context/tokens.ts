@@ -12,7 +12,12 @@ function tokensOfMessage(message: PromptMessage): number {
     case "user":
       return sum(
         message.parts,
-        (part) => (part.type === "text" ? estimateTokens(part.text) : IMAGE_TOKENS),
+        (part) =>
+          part.type === "text"
+            ? estimateTokens(part.text)
+            : part.type === "file"
+              ? part.tokens
+              : IMAGE_TOKENS,
         FRAME_TOKENS,
       );
     case "assistant":

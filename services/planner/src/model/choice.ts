@@ -1,7 +1,7 @@
-import type { Encoding, Model, RequestPurpose } from "#contracts";
-import { formatOneEncoding } from "#models";
+import { type Encoding, FormatError, type Model, type RequestPurpose } from "#contracts";
+import { encodingOf, formatOneEncoding } from "#models";
 import type { Stop, TaskState } from "#state";
-import type { Job } from "../job.ts";
+import { type Job, SetupError } from "../job.ts";
 
 /** Many models that don't reason refuse a higher cap. */
 const PLAIN_OUTPUT_TOKENS = 8_192;
@@ -16,8 +16,12 @@ export function modelFor({ run, agent, task }: Job, purpose: RequestPurpose): Mo
 }
 
 /** Until an upgrade is finished, the older release must be able to replay every request. */
-export async function encodingFor({ runtime }: Job, { encoding }: Model): Promise<Encoding> {
-  return (await runtime.store.format()) === 1 ? formatOneEncoding(encoding) : encoding;
+export async function encodingFor({ runtime }: Job, model: Model): Promise<Encoding> {
+  const encoding = encodingOf(model);
+  if ((await runtime.store.format()) > 1) return encoding;
+  const older = formatOneEncoding(encoding);
+  if (!older) throw new SetupError(new FormatError(`The model "${model.id}"`).message);
+  return older;
 }
 
 /** The part of the window that is kept free for the reply. */

@@ -26,7 +26,13 @@ export function reserve(
   if (!isCapped) return { maxOutputTokens: fitting };
 
   const { prices = { input: 0, output: 0 } } = model;
-  const cost = (outputTokens: number) => costUsd(prices, { inputTokens, outputTokens });
+  // A provider decides what it writes to its cache, so all of the input may cost that price.
+  const cost = (outputTokens: number) =>
+    Math.max(
+      ...[0, inputTokens].map((cacheWriteTokens) =>
+        costUsd(prices, { inputTokens, outputTokens, cacheWriteTokens }),
+      ),
+    );
   const byTokens = maxTokens - inputTokens;
   const byCost =
     cost(0) > maxCostUsd ? 0 : prices.output > 0 ? ((maxCostUsd - cost(0)) * 1e6) / prices.output : Infinity;

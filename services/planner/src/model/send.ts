@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { describeIssues, isRecord } from "#base";
 import { MediaType, type Model, ModelError, type ModelExchange, TokenUsage } from "#contracts";
+import { bodyFor } from "#models";
 import { inTime, type Runtime } from "#runtime";
 import { ReplyShape } from "../context/shapes.ts";
 
@@ -23,7 +24,7 @@ export async function send(
   ...[body, options]: Parameters<Model["send"]>
 ): Promise<ModelExchange> {
   const limits = { ms: model.timeoutMs + MARGIN_MS, signal: options.signal };
-  const given: unknown = await inTime(runtime, () => model.send(body, options), limits);
+  const given: unknown = await inTime(runtime, () => model.send(bodyFor(model, body), options), limits);
   const parsed = (isRecord(given) && "error" in given ? Failed : Answered).safeParse(given, {
     reportInput: true,
   });

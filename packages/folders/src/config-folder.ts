@@ -1,4 +1,4 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 
-/** While a config file runs: its folder, at which the relative paths of the agents that it defines start. */
+/** While a config file runs: its folder, at which the relative paths of what it defines start. */
 export const configFolder = new AsyncLocalStorage<string>();

@@ -1,6 +1,6 @@
-import type { ReadArtifact } from "#audit";
 import { INSPECT, Inspection } from "#contracts";
 import { fold, type History, rootOf } from "#state";
+import type { ReadArtifact } from "./request.ts";
 
 export const NO_PATCH =
   "the run's change has no patch: it is over 32 MiB, has a file that git can't hold, or was made in a database of format 1";

@@ -1,0 +1,18 @@
+// These need a small part of large libraries. Bundled, they add 2 MB to an install in place of 17.
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  logLevel: "warn",
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: "node20",
+    minify: true,
+    outDir: "dist/bundles",
+    license: { fileName: "licenses.md" },
+    rolldownOptions: {
+      input: { protocols: "packages/protocols/src/index.ts", "pdf-worker": "services/planner/pdf-worker.js" },
+      external: [/^#/, /^zod(\/|$)/, "@opentelemetry/api", "@napi-rs/canvas"],
+    },
+  },
+});
