@@ -1,4 +1,5 @@
 // These need a small part of large libraries. Bundled, they add 2 MB to an install in place of 17.
+// unpdf is held at a version that runs on Node 20.
 import { defineConfig } from "vite";
 
 export default defineConfig({

@@ -1,8 +1,8 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { describe, it } from "vitest";
-import { ownModel } from "./support/models.ts";
-import { startScriptedModel, testModel } from "../packages/testing/src/index.ts";
 import { anthropic, fromAiSdk, openai } from "../packages/models/src/index.ts";
+import { startScriptedModel, testModel } from "../packages/testing/src/index.ts";
+import { ownModel } from "./support/models.ts";
 
 const model = "claude-scripted";
 
@@ -11,7 +11,8 @@ describe.each(
     "Chat Completions": (baseURL) => openai({ model, baseURL }),
     Responses: (baseURL) => openai({ model, baseURL, api: "responses" }),
     Messages: (baseURL) => anthropic({ model, baseURL }),
-    "the AI SDK": (baseURL) => fromAiSdk(createAnthropic({ baseURL, apiKey: "key" })(model), { maxOutputTokens: 100 }),
+    "the AI SDK": (baseURL) =>
+      fromAiSdk(createAnthropic({ baseURL, apiKey: "key" })(model), { maxOutputTokens: 100 }),
     "a format of the user's own": ownModel,
   }),
 )("%s, against a scripted provider", (_, modelAt) => {

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { defineMiddleware, defineTool, z } from "../packages/host/src/public.ts";
 import { call, say, together } from "../packages/testing/src/index.ts";
 import { freshFolder, writeFolder } from "./support/fresh.ts";
+import { PNG } from "./support/models.ts";
 import { startWorld } from "./support/world.ts";
 
 const page = defineTool({
@@ -102,7 +103,7 @@ it("turns megabytes of output into an artifact that the model can page through",
 it.each([true, false])("shows attachments to a model that takes images: %s", async (images) => {
   const world = await startWorld({ script: ["Seen."], model: { capabilities: { images } } });
   const attachments = await Promise.all([
-    world.client.artifacts.upload(new Uint8Array([137, 80, 78, 71]), {
+    world.client.artifacts.upload(PNG, {
       mediaType: "image/png",
       name: "a.png",
     }),
@@ -114,7 +115,7 @@ it.each([true, false])("shows attachments to a model that takes images: %s", asy
   const run = await world.run({ attachments, locale: "zh-CN" });
 
   const [{ body, user, system }] = world.model.requests;
-  expect(body.includes("data:image/png;base64,iVBORw==")).toBe(images);
+  expect(body.includes(`data:image/png;base64,${PNG.toString("base64")}`)).toBe(images);
   expect(run.of("model.requested")[0].manifest.omitted?.attachments).toBe(
     images ? undefined : "the model takes no images",
   );

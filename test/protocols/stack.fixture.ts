@@ -51,5 +51,6 @@ export const withKey = (key) => (url, init) => {
 
 export async function keyOfAnotherWorkspace() {
   await dev.client.workspaces.create("other");
-  return (await dev.client.keys.create({ name: "other", workspaceId: "other", scopes: ["read", "submit"] })).key;
+  return (await dev.client.keys.create({ name: "other", workspaceId: "other", scopes: ["read", "submit"] }))
+    .key;
 }

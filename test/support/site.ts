@@ -7,7 +7,9 @@ import { onTestFinished } from "vitest";
 type Received = { method?: string; url?: string; headers: IncomingHttpHeaders; body: string };
 
 /** A web server on loopback for one test. It records what it receives. */
-export async function site(answer: (request: IncomingMessage & { body: string }, response: ServerResponse) => unknown) {
+export async function site(
+  answer: (request: IncomingMessage & { body: string }, response: ServerResponse) => unknown,
+) {
   const received: Received[] = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {

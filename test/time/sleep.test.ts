@@ -175,3 +175,16 @@ it("takes a recorded fork past the sleep at once, and keeps it out of the conver
     `inherited:${fork.runId}`,
   ]);
 });
+
+it("ends no later sleep for a wake that is sent again", async () => {
+  const { client, start, skip } = await runnerWith({
+    script: [SLEEP, call("sleep", { seconds: 500 }), "Done."],
+  });
+  const runId = await start();
+  const [{ data }] = (await client.events(runId)).filter(({ type }) => type === "wait.started");
+  for (const _ of [1, 2]) {
+    await client.wake(runId, { callIds: [data.callId] });
+    await skip({ seconds: 1 });
+  }
+  expect((await client.get(runId)).waiting).toMatchObject([{ for: "sleep" }]);
+});

@@ -41,6 +41,7 @@ import type {
   SignalRequest,
   Submitted,
   TokenRequest,
+  WakeRequest,
   WebhookRequest,
   WebhookView,
   WebhookWithSecret,
@@ -91,8 +92,9 @@ export function createClient(options: ClientOptions) {
     signal: (runId: string, signal: Omit<SignalRequest, "id"> & { id?: string }) =>
       post<RunView>(path`runs/${runId}/signals`, { ...signal, id: signal.id ?? ulid() }),
 
-    /** Ends the run's sleep, or its wait for `startAt`, now. */
-    wake: (runId: string) => postOnce<RunView>(path`runs/${runId}/wake`, {}),
+    /** Ends the run's sleep, or its wait for `startAt`, now. With `callIds` it is safe to send again. */
+    wake: (runId: string, request: WakeRequest = {}) =>
+      (request.callIds ? post : postOnce)<RunView>(path`runs/${runId}/wake`, request),
 
     /** The open approvals of a run and its children, or of the whole workspace. */
     async approvals(runId?: string): Promise<Approval[]> {

@@ -55,6 +55,15 @@ export const SignalRequest = z.strictObject({
 });
 export type SignalRequest = z.infer<typeof SignalRequest>;
 
+export const WakeRequest = z.strictObject({
+  callIds: z
+    .array(Label)
+    .max(1000)
+    .optional()
+    .describe("Only these sleeps end, so a repeat can't end a later one."),
+});
+export type WakeRequest = z.infer<typeof WakeRequest>;
+
 /** What `surety.v1.signal.<workspaceId>` takes. */
 export const SignalMessage = SignalRequest.extend({ runId: Id });
 export type SignalMessage = z.infer<typeof SignalMessage>;

@@ -5,13 +5,19 @@ import { after, answers, errorOf, LOOKUP, provider, replyOf, streams, user } fro
 const MODEL = "claude-scripted";
 const PROMPT = { system: "Be brief.", messages: [user("Hello")], tools: [LOOKUP] };
 
-const start = (usage = { input_tokens: 9, output_tokens: 1 }) => ({ type: "message_start", message: { id: "m1", usage } });
+const start = (usage = { input_tokens: 9, output_tokens: 1 }) => ({
+  type: "message_start",
+  message: { id: "m1", usage },
+});
 const block = (index, content_block, ...deltas) => [
   { type: "content_block_start", index, content_block },
   ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
   { type: "content_block_stop", index },
 ];
-const end = (stop_reason) => [{ type: "message_delta", delta: { stop_reason }, usage: { output_tokens: 20 } }, { type: "message_stop" }];
+const end = (stop_reason) => [
+  { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: 20 } },
+  { type: "message_stop" },
+];
 
 async function exchangeWith(reply, options = {}) {
   const { baseURL, requests } = await provider(reply);
@@ -22,12 +28,28 @@ async function exchangeWith(reply, options = {}) {
 }
 
 const bodyFor = (changes, options) =>
-  JSON.parse(encodeRequest(anthropic({ model: MODEL, baseURL: "http://127.0.0.1", ...options }).encoding, { ...PROMPT, ...changes }));
+  JSON.parse(
+    encodeRequest(anthropic({ model: MODEL, baseURL: "http://127.0.0.1", ...options }).encoding, {
+      ...PROMPT,
+      ...changes,
+    }),
+  );
 
 it("sends thinking back unchanged and in its place, to its own model only", async () => {
   const thinking = (index, text) =>
-    block(index, { type: "thinking", thinking: "", signature: "" }, { thinking: text }, { signature: `signed ${text}` });
-  const use = (index, id) => block(index, { type: "tool_use", id, name: "lookup", input: {} }, { partial_json: '{"key":' }, { partial_json: `"${id}"}` });
+    block(
+      index,
+      { type: "thinking", thinking: "", signature: "" },
+      { thinking: text },
+      { signature: `signed ${text}` },
+    );
+  const use = (index, id) =>
+    block(
+      index,
+      { type: "tool_use", id, name: "lookup", input: {} },
+      { partial_json: '{"key":' },
+      { partial_json: `"${id}"}` },
+    );
   const exchange = await exchangeWith(
     streams(
       start(),
@@ -62,21 +84,40 @@ it("marks the system text, the end of the last request and the end of this one f
 });
 
 it("counts and prices what the cache read and wrote", async () => {
-  const usage = { input_tokens: 100, cache_read_input_tokens: 1000, cache_creation_input_tokens: 400, output_tokens: 1 };
+  const usage = {
+    input_tokens: 100,
+    cache_read_input_tokens: 1000,
+    cache_creation_input_tokens: 400,
+    output_tokens: 1,
+  };
   const prices = { input: 1e6, cachedInput: 1e5, output: 5e6 };
   const exchange = await exchangeWith(streams(start(usage), ...end("end_turn")), { prices });
-  expect(exchange.usage).toEqual({ inputTokens: 1500, cachedTokens: 1000, cacheWriteTokens: 400, outputTokens: 20, costUsd: 800 });
+  expect(exchange.usage).toEqual({
+    inputTokens: 1500,
+    cachedTokens: 1000,
+    cacheWriteTokens: 400,
+    outputTokens: 20,
+    costUsd: 800,
+  });
 });
 
 it("forces an answer's shape without the bounds that the API refuses, and else asks in words", () => {
-  const object = (properties) => ({ type: "object", properties, required: Object.keys(properties), additionalProperties: false });
+  const object = (properties) => ({
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  });
   const output = object({ minimum: { type: "integer", minimum: 0 } });
   expect(bodyFor({ output }, { extraBody: { output_config: { effort: "low" } } }).output_config).toEqual({
     effort: "low",
     format: { type: "json_schema", schema: object({ minimum: { type: "integer" } }) },
   });
   const open = bodyFor({ output: { type: "object" } });
-  expect([open.output_config, open.system[0].text]).toEqual([undefined, expect.stringContaining("must be JSON")]);
+  expect([open.output_config, open.system[0].text]).toEqual([
+    undefined,
+    expect.stringContaining("must be JSON"),
+  ]);
 });
 
 it("takes an overload in mid-stream for an outage, and a refusal for one", async () => {
@@ -87,7 +128,8 @@ it("takes an overload in mid-stream for an outage, and a refusal for one", async
 });
 
 it("reads a whole reply, and keeps a long number's digits", async () => {
-  const body = '{"content":[{"type":"tool_use","id":"a","name":"lookup","input":{"id":1234567890123456789}}],"stop_reason":"tool_use"}';
+  const body =
+    '{"content":[{"type":"tool_use","id":"a","name":"lookup","input":{"id":1234567890123456789}}],"stop_reason":"tool_use"}';
   const { calls } = replyOf(await exchangeWith(answers(200, body), { stream: false }));
   expect(calls).toMatchObject([{ arguments: { id: "1234567890123456789" }, malformed: expect.any(String) }]);
 });
@@ -98,6 +140,10 @@ it("sends Anthropic's key and none of OpenAI's, and names it in a refusal", asyn
   const refusal = { type: "error", error: { type: "authentication_error", message: "bad sk-ant-secret" } };
   const exchange = await exchangeWith(answers(401, refusal));
   const [{ url, headers }] = exchange.requests;
-  expect([url, headers["x-api-key"], headers.authorization]).toEqual(["/v1/messages", "sk-ant-secret", undefined]);
+  expect([url, headers["x-api-key"], headers.authorization]).toEqual([
+    "/v1/messages",
+    "sk-ant-secret",
+    undefined,
+  ]);
   expect(errorOf(exchange).message).toMatch(/bad \[hidden].*ANTHROPIC_API_KEY/);
 });

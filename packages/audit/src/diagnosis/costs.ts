@@ -84,7 +84,10 @@ export function costsOf(history: readonly RunEvent[]): Costs {
 
 function growth(before: UsageSummary, { estimated, ...after }: UsageSummary): Partial<UsageSummary> {
   const names = Object.keys(after) as (keyof typeof after)[];
-  return { ...Object.fromEntries(names.map((name) => [name, (after[name] ?? 0) - (before[name] ?? 0)])), estimated };
+  return {
+    ...Object.fromEntries(names.map((name) => [name, (after[name] ?? 0) - (before[name] ?? 0)])),
+    estimated,
+  };
 }
 
 function requestCosts(history: readonly RunEvent[]): RequestCost[] {

@@ -136,8 +136,11 @@ function gistOf(args: unknown): string {
   return brief(typeof main === "string" ? main : (JSON.stringify(args) ?? ""), LINE_CHARS);
 }
 
-function outcomeOf({ status, observation }: ToolResult): string {
-  const [firstLine = ""] = observation.trimStart().split("\n", 1);
+function outcomeOf({ status, observation, verdict, facts }: ToolResult): string {
+  // A check in a clean room may fail with the exit code 0, and only its verdict says why.
+  const [firstLine = ""] = (facts?.proof && verdict ? verdict.detail : observation)
+    .trimStart()
+    .split("\n", 1);
   return (status === "ok" ? "" : `${status}: `) + brief(firstLine, LINE_CHARS);
 }
 

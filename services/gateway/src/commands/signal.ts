@@ -1,5 +1,5 @@
 import { SuretyError } from "#base";
-import { event, type RunKey, type SignalRequest } from "#contracts";
+import { event, type RunKey, type SignalRequest, type WakeRequest } from "#contracts";
 import { type Decision, jsonArtifact, NOTHING, type Runtime, requireFormat } from "#runtime";
 import {
   awaitedSignal,
@@ -73,13 +73,14 @@ function settleLate(
 }
 
 /** Ends the run's wait for its `startAt`, or its sleeps. A wait for a signal is ended by sending the signal. */
-export function wake(run: RunState, { by }: { by: string }, now: number): Decision {
+export function wake(run: RunState, { by, callIds }: WakeRequest & { by: string }, now: number): Decision {
   if (run.startsAt && !run.stopping) return { events: [event("timer.fired", { timer: "start", by })] };
   const observation = `A person has ended this sleep early. It is now ${isoTime(now)}.`;
   const events = run.calls
     .filter((call) => call.wait && call.wait.signal === undefined && !stopOfCall(run, call))
+    .filter(({ callId }) => callIds?.includes(callId) ?? true)
     .map((call) => finishCall(call, { status: "ok", observation, facts: { wokenBy: by } }));
-  if (events.length > 0) return { events };
+  if (events.length > 0 || callIds) return { events };
 
   const signal = run.calls.map(awaitedSignal).find(Boolean);
   const child = run.calls.find(({ child }) => child?.suspended)?.child?.runId;

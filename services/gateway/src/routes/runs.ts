@@ -144,8 +144,11 @@ export const runRoutes = [
       const command = { ...body, message: blocksOf(body.message), by: caller.userId };
       if (caller.conversation) requireText(command.message);
       await checkArtifacts(runtime, caller.workspaceId, artifactsOf(command.message));
-      const { run } = await runtime.runs.change(runOf(caller, params), sendOnce(runtime.runs, command));
-      await passOn(runtime, run, command);
+      const { run, decision } = await runtime.runs.change(
+        runOf(caller, params),
+        sendOnce(runtime.runs, command),
+      );
+      if (decision.events.length > 0) await passOn(runtime, run, command);
       return http.json(receiptFor(caller, run));
     },
   }),

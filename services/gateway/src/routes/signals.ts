@@ -1,4 +1,4 @@
-import { SignalRequest } from "#contracts";
+import { SignalRequest, WakeRequest } from "#contracts";
 import { sendSignal, wake } from "../commands/signal.ts";
 import { route, runOf } from "../http/route.ts";
 import { RECORDED, receiptFor } from "./runs.ts";
@@ -24,10 +24,11 @@ export const signalRoutes = [
     method: "post",
     path: "/v1/runs/{runId}/wake",
     access: ["submit"],
+    body: WakeRequest,
     replies: RECORDED,
-    async handle({ http, runtime, caller, params }) {
+    async handle({ http, runtime, caller, params, body }) {
       const { run } = await runtime.runs.change(runOf(caller, params), (run) =>
-        wake(run, { by: caller.userId }, runtime.clock.now()),
+        wake(run, { ...body, by: caller.userId }, runtime.clock.now()),
       );
       return http.json(receiptFor(caller, run));
     },

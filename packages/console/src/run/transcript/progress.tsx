@@ -51,7 +51,7 @@ export function Progress({ run, drafts }: { run: RunState; drafts: Drafts }) {
             verb="Wake now"
             question="Wake this run now?"
             tone="primary"
-            onConfirm={() => client.wake(run.runId)}
+            onConfirm={() => client.wake(run.runId, { callIds: run.calls.map(({ callId }) => callId) })}
           >
             It goes on as if its time had come.
           </Confirm>
