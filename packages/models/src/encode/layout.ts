@@ -30,8 +30,8 @@ export function piecesOf(
     if (place.kind === "reasoning") return [place];
     if (place.kind === "call") return waiting.splice(0, 1).map((call) => ({ kind: "call", call }));
     const own = text.slice(at, (at += place.chars));
-    // Providers refuse a block with nothing but blanks.
-    return own.trim() ? [{ kind: "text", text: own, metadata: place.metadata }] : [];
+    // Providers refuse a block with nothing but blanks, unless it carries their signature.
+    return own.trim() || place.metadata ? [{ kind: "text", text: own, metadata: place.metadata }] : [];
   });
 }
 

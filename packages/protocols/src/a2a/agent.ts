@@ -152,7 +152,8 @@ export class AgentHandler implements A2ARequestHandler {
       blocks.push(block);
     }
     if (!taskId) {
-      const runId = runIdFor("a2a", this.#peer, agentId, contextId, messageId);
+      // Some clients use an id again for other words, which are then another message.
+      const runId = runIdFor("a2a", this.#peer, agentId, contextId, messageId, blocks);
       await client
         .submit({ runId, agentId, messageId, request: blocks, conversationId: contextId || runId })
         .catch(asMalformed);

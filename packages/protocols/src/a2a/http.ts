@@ -46,6 +46,10 @@ type Call = { agentId: string; origin: string; request: Request; body: string };
 /** A2A's JSON-RPC binding. */
 export async function serveA2a(peer: Peer, { agentId, origin, request, body }: Call): Promise<Response> {
   const card = AgentCard.fromJSON(await agentCard(peer, agentId, origin));
+  if (!/^application\/(a2a\+)?json\b/i.test(request.headers.get("content-type") ?? "")) {
+    const error = new ContentTypeNotSupportedError("Send application/json.");
+    return Response.json(failure(null, JsonRpcTransportHandler.mapToJSONRPCError(error)));
+  }
   let json: unknown;
   try {
     json = JSON.parse(body);
@@ -63,8 +67,6 @@ export async function serveA2a(peer: Peer, { agentId, origin, request, body }: C
     failure(call.id ?? null, JsonRpcTransportHandler.mapToJSONRPCError(error));
 
   try {
-    if (!/^application\/(a2a\+)?json\b/i.test(request.headers.get("content-type") ?? ""))
-      throw new ContentTypeNotSupportedError("Send application/json.");
     // A client of version 0.3 sends no header, and has other names for every method.
     const requestedVersion =
       request.headers.get(A2A_VERSION_HEADER) || (call.method.includes("/") ? "0.3" : A2A_PROTOCOL_VERSION);

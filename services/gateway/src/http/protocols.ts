@@ -30,9 +30,7 @@ export function protocolRoutes({ identify, fetch, watches, settings }: Gateway):
   const app = new Hono({ strict: false });
 
   app.all("/mcp", async (http) => {
-    const origin = http.req.header("origin");
-    // MCP demands this of every server, against pages that reach it by rebinding a name.
-    if (origin && !settings.cors?.some((allowed) => allowed === "*" || allowed.replace(/\/$/, "") === origin))
+    if (!mayCall(http.req.header("origin"), settings.cors))
       throw new SuretyError(
         "forbidden",
         "Pages of this origin may not call the gateway. Add it to the CORS origins.",
@@ -67,4 +65,10 @@ function originOf({ req }: Context): string {
   const forwarded = (name: string) => req.header(`x-forwarded-${name}`)?.split(",")[0]?.trim();
   const { protocol, host } = new URL(req.url);
   return `${forwarded("proto") ?? protocol.slice(0, -1)}://${forwarded("host") ?? host}${forwarded("prefix") ?? ""}`;
+}
+
+/** MCP demands this of every server, against pages that reach it by rebinding a name of their own. */
+function mayCall(origin: string | undefined, cors: readonly string[] = []): boolean {
+  if (!origin || /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/.test(origin)) return true;
+  return cors.some((allowed) => allowed === "*" || allowed.toLowerCase().replace(/\/$/, "") === origin);
 }
