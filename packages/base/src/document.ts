@@ -1,5 +1,5 @@
-import { parseDocument as parseYaml, visit } from "yaml";
-import type { z } from "zod";
+import { isMap, isNode, LineCounter, parseDocument as parseYaml, visit } from "yaml";
+import { z } from "zod";
 import { messageOf, SuretyError } from "./errors.ts";
 import { losesDigits, refuseInexactToolData, replaceRounded } from "./numbers.ts";
 import { parseUserData } from "./parse.ts";
@@ -10,7 +10,31 @@ export function parseDocument<Schema extends z.ZodType>(
   content: Uint8Array,
   fileName: string,
 ): z.output<Schema> {
-  return parseUserData(schema, readYaml(readText(content, fileName), fileName) ?? {}, fileName);
+  const text = readText(content, fileName);
+  try {
+    return parseUserData(schema, readYaml(text, fileName) ?? {}, fileName);
+  } catch (error) {
+    const line =
+      error instanceof SuretyError && error.cause instanceof z.ZodError && lineOf(text, error.cause);
+    throw line ? new SuretyError(error.code, `${error.message} See line ${line}.`) : error;
+  }
+}
+
+/** Of the first fault, or of the nearest thing around a field that is missing. */
+function lineOf(text: string, { issues: [first] }: z.ZodError): number | undefined {
+  const lineCounter = new LineCounter();
+  const document = parseYaml(text, { lineCounter, logLevel: "error" });
+  const path = [
+    ...(first?.path ?? []),
+    ...(first?.code === "unrecognized_keys" ? first.keys.slice(0, 1) : []),
+  ];
+  for (; path.length > 0; path.pop()) {
+    const around = document.getIn(path.slice(0, -1), true);
+    const key = isMap(around) && around.items.find(({ key }) => String(key) === String(path.at(-1)))?.key;
+    const node = key || document.getIn(path, true);
+    if (isNode(node) && node.range) return lineCounter.linePos(node.range[0]).line;
+  }
+  return undefined;
 }
 
 function readText(content: Uint8Array, fileName: string): string {

@@ -12,10 +12,11 @@ export function parseUserData<Schema extends z.ZodType>(
   data: unknown,
   what: string,
 ): z.output<Schema> {
-  const invalid = (problem: string) => new SuretyError("invalid_input", `Invalid ${what}: ${problem}.`);
+  const invalid = (problem: string, options?: ErrorOptions) =>
+    new SuretyError("invalid_input", `Invalid ${what}: ${problem}.`, options);
   if (nestsDeeperThan(MAX_NESTING, data)) throw invalid(`it nests deeper than ${MAX_NESTING} levels`);
   const parsed = schema.safeParse(respell(schema, data, invalid), { reportInput: true, error: listFields });
-  if (!parsed.success) throw invalid(describeIssues(parsed.error.issues));
+  if (!parsed.success) throw invalid(describeIssues(parsed.error.issues), { cause: parsed.error });
   return parsed.data;
 }
 

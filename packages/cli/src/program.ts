@@ -108,6 +108,7 @@ function declareOperating(program: Command): void {
 
   withClientFlags(program.command("runs [words...]"))
     .description("list runs, newest first, or those with these words in their request, ids or labels")
+    .option("--evals", "with the runs of evals")
     .addOption(new Option("--outcome <outcome>").choices(["completed", "partial", "failed", "cancelled"]))
     .addOption(new Option("--status <status>").choices(["queued", "running", "waiting", "finished"]))
     .addOption(new Option("--needs <what>", "only runs that need a person").choices(["answer", "resolution"]))

@@ -52,7 +52,7 @@ function section(title: string, items: string[]): string[] {
   return items.length > 0 ? [`### ${title}`, [...shown, ...rest].map((item) => `- ${item}`).join("\n")] : [];
 }
 
-function span(text: string, maxChars = MAX_SPAN_CHARS): string {
+export function span(text: string, maxChars = MAX_SPAN_CHARS): string {
   const line = brief(spellOut(text.replace(/\s+/g, " ")), maxChars);
   const ticks = ticksAround(line, 1);
   return `${ticks} ${line} ${ticks}`;

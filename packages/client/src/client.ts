@@ -26,6 +26,7 @@ import type {
   Message,
   MessageRequest,
   NewKey,
+  Preflight,
   PublicationView,
   Resolution,
   RotationRequest,
@@ -70,6 +71,9 @@ export function createClient(options: ClientOptions) {
 
     /** An input without a `runId` gets one here, so that sending it again can't start a second run. */
     submit: (input: RunInput) => post<Submitted>("runs", { ...input, runId: input.runId ?? ulid() }),
+
+    /** Throws what `submit` would, and starts nothing. */
+    preflight: (input: RunInput) => post<Preflight>("preflight", input),
 
     /** Newest first, unless `oldestFirst` is set. */
     list({ label = {}, ...query }: RunsQuery = {}) {

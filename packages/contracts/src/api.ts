@@ -33,6 +33,15 @@ const Note = z.string().max(10_000).optional();
 export const Submitted = z.strictObject({ runId: z.string() });
 export type Submitted = z.infer<typeof Submitted>;
 
+export const Preflight = z.strictObject({
+  agent: AgentRef,
+  tools: z.array(z.string()).describe("Those of the agent, and of the agents that it may delegate to."),
+  writes: z
+    .array(z.string())
+    .describe("Those among them that may change something outside the run's folder."),
+});
+export type Preflight = z.infer<typeof Preflight>;
+
 const Moment = z
   .string()
   .refine(
@@ -58,6 +67,10 @@ export const RunsQuery = z.strictObject({
   needs: z.enum(["answer", "resolution"]).optional(),
   sleeping: z.stringbool().optional().describe("Whether the run only waits for a time or a signal."),
   oldestFirst: z.stringbool().optional(),
+  evals: z
+    .stringbool()
+    .optional()
+    .describe("With evals' runs, which are else left out unless `rootRunId` or a label asks."),
   after: Id.optional(),
   limit,
 });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Id, Version } from "./names.ts";
+import { Stubs } from "./stub.ts";
 
 /** Whether a fork's calls are answered from its original's log, or carried out. */
 export const ForkTools = z.enum(["recorded", "live"]);
@@ -14,6 +15,7 @@ export const ForkRequest = z.strictObject({
   agentId: Id.optional().describe("Without `agentVersion`, its active version."),
   agentVersion: Version.optional(),
   tools: ForkTools.optional().describe("`recorded`, if absent."),
+  stubs: Stubs.optional(),
   runId: Id.optional().describe("The fork's id. With it, sending the request again makes no second fork."),
 });
 export type ForkRequest = z.infer<typeof ForkRequest>;

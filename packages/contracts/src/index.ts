@@ -26,6 +26,7 @@ export * from "./result.ts";
 export * from "./run-scope.ts";
 export * from "./runtime-tools.ts";
 export * from "./schedules.ts";
+export * from "./stub.ts";
 export * from "./tool.ts";
 export * from "./waits.ts";
 export * from "./webhooks.ts";

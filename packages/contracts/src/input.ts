@@ -5,6 +5,7 @@ import { Budget } from "./budget.ts";
 import { SuccessContract } from "./contract.ts";
 import { Id, Label, Version } from "./names.ts";
 import { Tasks } from "./plan.ts";
+import { Stubs } from "./stub.ts";
 
 /** Half of NATS's default payload limit. Anything longer goes in as an attachment. */
 export const MAX_INPUT_BYTES = 512 * 1024;
@@ -61,6 +62,7 @@ export const RunInput = z.strictObject({
   budget: Budget.optional(),
   contract: SuccessContract.optional(),
   plan: z.strictObject({ tasks: Tasks }).optional(),
+  stubs: Stubs.optional(),
   notify: z.boolean().optional().describe("With `false`, neither it nor its children fire a webhook."),
 });
 export type RunInput = z.infer<typeof RunInput>;

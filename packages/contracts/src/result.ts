@@ -27,6 +27,7 @@ export const StopReason = z.enum([
   "check_passed_first",
   "setup_failed",
   "no_recorded_answer",
+  "no_stub",
   "recorded_only",
   "internal_error",
 ]);
@@ -65,7 +66,8 @@ export const Patch = z.strictObject({ baseCommit: z.string(), artifact: Artifact
 
 export const RunResult = z.strictObject({
   outcome: Outcome,
-  assurance: z.enum(["checked", "judged", "none"]),
+  /** `stubbed`, for a run with stubs: whatever passed says nothing of the real tools. */
+  assurance: z.enum(["checked", "judged", "none", "stubbed"]),
   stopReason: StopReason,
   finalOutput: z.array(MessageBlock),
   /** The answer as a value, where the agent has an `output` schema and the answer fits it. */

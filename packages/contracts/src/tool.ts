@@ -123,6 +123,8 @@ export interface Tool<Args = unknown, Context = unknown> extends ContextReader<C
   readonly secrets?: readonly string[];
   readonly folder?: FolderAccess;
   readonly confined: boolean;
+  /** Whatever its arguments. */
+  readonly onlyReads?: boolean;
   readonly sandboxed?: boolean;
   readonly pool: string;
   readonly approver?: "user";
@@ -204,6 +206,7 @@ export function defineTool<Args, Context = unknown, Given = Context>(
     version: definition.version ?? "1",
     inputSchema,
     confined: definition.confined ?? false,
+    onlyReads: effect === "read",
     pool: definition.pool ?? DEFAULT_POOL,
     effect: checked(effect, Effect, `The effect of ${owner} must be "read", "idempotent" or "write"`),
     needsApproval: typeof approval === "function" ? approval : () => approval,

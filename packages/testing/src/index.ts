@@ -1,4 +1,5 @@
 export { type ModelSubject, testModel } from "./adapter.ts";
+export { type TaskOptions, testTasks } from "./evals.ts";
 export { type LoaderSubject, testLoader } from "./loader.ts";
 export type { ScriptedMessage, ScriptedRequest } from "./model/request.ts";
 export { inOrder, type Responder, type Script } from "./model/script.ts";

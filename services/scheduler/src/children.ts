@@ -107,6 +107,7 @@ function accepted(
     budget: child.budget,
     fork: run.input.fork,
     notify: run.input.notify,
+    stubs: run.input.stubs,
     parent: {
       runId: run.runId,
       callId: call.callId,

@@ -52,6 +52,7 @@ function causeOf(known: Case, stop: Stop): Cause | undefined {
     case "context_overflow":
     case "check_passed_first":
     case "no_recorded_answer":
+    case "no_stub":
     case "internal_error":
       return itself("state");
     case "model_error":

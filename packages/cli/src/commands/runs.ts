@@ -7,7 +7,7 @@ import { nameOf, timeOf } from "../words.ts";
 type Flags = ClientFlags &
   Pick<
     RunsQuery,
-    "status" | "needs" | "sleeping" | "outcome" | "label" | "from" | "to" | "after" | "limit"
+    "status" | "needs" | "sleeping" | "outcome" | "label" | "from" | "to" | "after" | "limit" | "evals"
   > & {
     agent?: string;
     user?: string;
@@ -27,6 +27,7 @@ export async function runs(words: string[], flags: Flags): Promise<void> {
     client.list({
       ...search,
       sleeping: flags.sleeping,
+      evals: flags.evals,
       status,
       needs,
       after,

@@ -1,7 +1,9 @@
+import { parseDocument } from "#base";
 import type { Client } from "#client";
-import { type ForkTools, type RunEvent } from "#contracts";
+import { type ForkTools, type RunEvent, Stubs } from "#contracts";
 import { fold } from "#state";
 import { withClient, withLiveClient } from "../connect.ts";
+import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
 import { type AgentName, type ClientFlags, commandFor } from "../flags.ts";
 import { followOrCancel } from "../following/follow.ts";
 import { reportOf } from "../following/report.ts";
@@ -16,15 +18,19 @@ const MODES = {
   live: "Its calls are carried out, and each write needs approval.",
 };
 
-export function fork(original: string, flags: Flags): Promise<void> {
+export function fork(original: string, flags: Flags & { stubs?: string }): Promise<void> {
   const { at, agent, tools, json, detach } = flags;
   const command = commandFor(flags);
+  const file = flags.stubs;
+  const stubs =
+    file === undefined ? undefined : parseDocument(Stubs, readNamedFile(file, MAX_DOCUMENT_BYTES), file);
 
   return (detach ? withClient : withLiveClient)(flags, async (client) => {
     const interrupted = askedToEnd();
     const forked = await client.fork(original, {
       at,
       tools,
+      stubs,
       agentId: agent?.id,
       agentVersion: agent?.version,
     });

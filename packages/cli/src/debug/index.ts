@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type AgentName, agentName, milliseconds, wholeNumber, withClientFlags } from "../flags.ts";
+import { type AgentName, agentName, milliseconds, repeated, wholeNumber, withClientFlags } from "../flags.ts";
 
 const position = wholeNumber(1, 999_999_999);
 
@@ -20,6 +20,7 @@ export function declareDebugging(program: Command): void {
         .choices(["recorded", "live"])
         .default("recorded"),
     )
+    .option("--stubs <file>", "results to give in place of running tools, as YAML or JSON")
     .option("--detach", "only print the fork's id")
     .action(async (runId, flags) => (await import("./fork.ts")).fork(runId, flags));
 
@@ -39,7 +40,7 @@ export function declareDebugging(program: Command): void {
     .option("--json", "print JSON")
     .action(async (file, flags) => (await import("./verify.ts")).verifyFile(file, flags));
 
-  withClientFlags(program.command("eval <file>"))
+  const evals = withClientFlags(program.command("eval").argument("<file>"))
     .description("run a file of tasks against one or two agents, and gate on the result")
     .option("--agent <id[@version]>", "the agent; given twice, the baseline and then the candidate", upToTwo)
     .option("--repeat <number>", "runs of each task", wholeNumber(1, 100), 1)
@@ -48,7 +49,18 @@ export function declareDebugging(program: Command): void {
     .option("--min-pass <percent>", "the pass rate to reach", wholeNumber(0, 100), 100)
     .option("--min-route <percent>", "the route accuracy to reach", wholeNumber(0, 100), 100)
     .option("--share-folder", "let a task's runs see each other's files")
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("--markdown <file>", "write a Markdown report")
+    .option("--yes", "don't ask before tools that write really run")
     .action(async (file, flags) => (await import("./eval/command.ts")).evaluate(file, flags));
+
+  withClientFlags(evals.command("add <run> <file>"))
+    .description("append a task made from a run, with stubs from its results")
+    .option("--id <id>", "the task's id (default: the run's)")
+    .option("--must-ask <tool>", "expect its calls to be approved first (repeatable)", repeated)
+    .option("--must-not-call <tool>", "expect no call of it (repeatable)", repeated)
+    .option("--context", "keep the run's context, which may hold personal data")
+    .action(async (run, file, flags) => (await import("./eval/add.ts")).addTask(run, file, flags));
 }
 
 function upToTwo(text: string, earlier: AgentName[] = []): AgentName[] {

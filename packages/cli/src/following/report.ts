@@ -31,6 +31,7 @@ const LAYER_MARKS = { held: "passed", failed: "failed", not_applied: "skipped" }
 const ASSURANCES = {
   checked: "every clause was checked",
   judged: "some clauses were judged by a model",
+  stubbed: "its clauses passed with stubs in place of tools, which proves nothing about the real ones",
   none: "it kept Surety's rules, but the work itself was not checked. Give it a check with --check",
 };
 

@@ -10,6 +10,7 @@ import { useKeys } from "../ui/keys.ts";
 import { Ago, Badge, Switch } from "../ui/parts.tsx";
 import { given } from "../ui/problems.ts";
 import { useTitle } from "../ui/title.ts";
+import { AsTask } from "./as-task.tsx";
 import { titleOf } from "./describe.ts";
 import type { History } from "./history.ts";
 
@@ -61,6 +62,7 @@ export function Heading({ history, view }: { history: History; view: View }) {
         <button style={{ visibility: mayCancel ? "visible" : "hidden" }} onClick={() => setCancelling(true)}>
           Cancel run
         </button>
+        {!parent && <AsTask runId={run.runId} />}
         <Switch label="View" choices={VIEWS} chosen={view} onChoose={showView} />
       </div>
       {isCancelling && <CancelDialog runId={run.runId} onClose={() => setCancelling(false)} />}

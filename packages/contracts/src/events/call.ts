@@ -22,6 +22,8 @@ export const ToolResult = z.strictObject({
   verdict: Verdict.optional(),
   /** No tool ran: a fork took this result from that event. */
   recorded: z.strictObject({ runId: z.string(), seq: z.int(), effect: Effect }).optional(),
+  /** No tool ran: the result is one of the run's stubs. */
+  stubbed: z.literal(true).optional(),
   /** After a write in a private checkout: all the work so far, or why it could not be kept. */
   files: z
     .strictObject({ seenAt: z.number(), patch: ArtifactRef.optional(), problem: z.string().optional() })

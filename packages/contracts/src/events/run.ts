@@ -9,6 +9,7 @@ import { Source } from "../input.ts";
 import { AgentRef, Sha256 } from "../names.ts";
 import { Task } from "../plan.ts";
 import { attributed, Outcome, RunResult, StopReason } from "../result.ts";
+import { Stubs } from "../stub.ts";
 
 /** What a child inherits. Its root holds the folder's lock for the whole tree. */
 const Parent = z.strictObject({
@@ -61,6 +62,7 @@ export const runEvents = {
     parent: Parent.optional(),
     /** False keeps it from webhooks, which format 1 doesn't have. */
     notify: omittable(z.boolean()),
+    stubs: Stubs.optional(),
     /** Tells the same input, sent again, from another under the same id. */
     inputHash: Sha256.optional(),
     /** The caller's W3C trace context, which the run's trace continues. */

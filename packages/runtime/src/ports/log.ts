@@ -49,6 +49,8 @@ export type RunFilter = {
   outcome?: Outcome;
   /** The run has each of these. */
   labels?: Labels;
+  /** It has none of these labels. */
+  without?: Labels;
   /** Each word of it starts a word of the run's request, ids or labels, in any case. */
   text?: string;
   /** The run was accepted at `fromMs` or later, and before `toMs`. */

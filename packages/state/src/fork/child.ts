@@ -6,9 +6,10 @@ export function outcomeForParent({ outcome, stopReason }: RunResult): RunResult[
   return stopReason === "recorded_only" ? "completed" : outcome;
 }
 
-/** A gap in the record stops the parent too: its model must not work around it as if the child had failed. */
+/** A gap in the record or the stubs stops the parent too: its model must not work around it as if the child had failed. */
 export function stopAtGap({ runId, stopping }: RunState, parent: RunState): NewEvent[] {
-  if (stopping?.reason !== "no_recorded_answer" || parent.stopping) return [];
+  if ((stopping?.reason !== "no_recorded_answer" && stopping?.reason !== "no_stub") || parent.stopping)
+    return [];
   return [
     event("run.stopping", { reason: stopping.reason, detail: `In child ${runId}: ${stopping.detail}` }),
   ];

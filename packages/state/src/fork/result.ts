@@ -1,4 +1,4 @@
-import type { RunResult, ValidationResult } from "#contracts";
+import { isEval, type RunResult, type ValidationResult } from "#contracts";
 import type { RunState } from "../run.ts";
 import { isRecorded } from "./history.ts";
 
@@ -30,7 +30,14 @@ export function asForkResult(run: RunState, result: RunResult): RunResult {
   };
 }
 
-/** A fork is only a trial, so later runs learn nothing from it. */
+/** Checks that passed beside stubs prove nothing about the real tools. */
+export function asStubbedResult({ input: { stubs = {} } }: RunState, result: RunResult): RunResult {
+  return Object.keys(stubs).length > 0 && result.assurance !== "none"
+    ? { ...result, assurance: "stubbed" }
+    : result;
+}
+
+/** A fork or an eval is only a trial, so later runs learn nothing from it. */
 export function proposedMemories({ input, memories }: RunState): RunState["memories"] {
-  return input.fork ? [] : memories;
+  return input.fork || input.stubs || isEval(input.labels) ? [] : memories;
 }

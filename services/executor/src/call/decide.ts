@@ -26,6 +26,7 @@ import { answerFromLog, isAnsweredFromLog } from "./recorded.ts";
 import { recover } from "./recover.ts";
 import { resolveTool, unknownTool } from "./resolve.ts";
 import { deliverSignal } from "./signal.ts";
+import { answerFromStubs, isSealedOff, stubsOf } from "./stubs.ts";
 
 /** A call's way to its attempt, stage by stage. `attempt/` has the stages from there to the commit. */
 export async function decideCall(executor: Executor, run: RunState, callId: string): Promise<Decision> {
@@ -75,8 +76,10 @@ async function admit(
   if ((ruling.decision === "ask" || approval) && rootOf(run).unreadMessage && canWithdraw(call))
     return refuse(call, WITHDRAWN);
   const isFromLog = isAnsweredFromLog(job);
+  if (isSealedOff(job) && !stubsOf(job)) return answerFromStubs(job);
   if (ruling.decision === "ask" && !approval && !isFromLog) return askApproval(job, ruling);
 
+  if (stubsOf(job)) return answerFromStubs(job);
   if (needsBaseline(job)) return { events: requestBaseline(run, call.callId) };
   return isFromLog ? answerFromLog(job) : claim(job);
 }

@@ -3,6 +3,7 @@ import { rootRunIdOf, runScopeOf } from "#state";
 import { askUserCode, type Job } from "../attempt/job.ts";
 import { redoesAWrite } from "../attempt/repeat.ts";
 import { riskFromOtherTurns } from "./other-turns.ts";
+import { stubsOf } from "./stubs.ts";
 import { WAITS_OF_TASKS } from "./wait-tools.ts";
 
 export type Ruling = { decision: PolicyRule["decision"]; reason: string; approver?: "user" };
@@ -55,6 +56,7 @@ export async function rulingOn(job: Job): Promise<Ruling> {
 
 /** A check in the sandbox leaves nothing that counts. */
 function writesInFork({ run, call, tool, args }: Job): boolean {
+  if (stubsOf({ run, call })) return false;
   return !!run.input.fork && tool.effect(args) !== "read" && !(call.origin === "check" && tool.confined);
 }
 

@@ -1,6 +1,6 @@
 import { event, ROOT_TASK } from "#contracts";
 import type { Decision, Runtime, Secrets } from "#runtime";
-import { asForkResult, attributionOf, callOf, type RunState, stopAtGap } from "#state";
+import { asForkResult, asStubbedResult, attributionOf, callOf, type RunState, stopAtGap } from "#state";
 import { memoriesOf } from "./memories.ts";
 import { reportToParent } from "./parent.ts";
 import { resultOf } from "./result.ts";
@@ -15,7 +15,7 @@ const STATUSES = {
 
 /** Ends the run. This needs no Agent, so a run whose agent can't be loaded can still be cancelled. */
 export async function finishRun(runtime: Runtime, secrets: Secrets, run: RunState): Promise<Decision> {
-  const result = asForkResult(run, resultOf(run, await unknownEffects(runtime, run)));
+  const result = asStubbedResult(run, asForkResult(run, resultOf(run, await unknownEffects(runtime, run))));
   const decision = {
     events: [
       event("task.finished", { taskId: ROOT_TASK, status: STATUSES[result.outcome] }),

@@ -219,6 +219,7 @@ function openingEvents(
       budget: budgetFor(agent, input.budget),
       workflow: input.plan?.tasks,
       notify: input.notify,
+      stubs: input.stubs,
     }),
     ...openingContract(agent, input.contract, heldOut),
     ...(conversationId ? [takeTurn(conversationLock(turn), startAt !== undefined)] : []),

@@ -9,6 +9,7 @@ import {
   type ForkTools,
   type NewEvent,
   type RunEvent,
+  type Stubs,
 } from "#contracts";
 import { addsAnything, budgetFor, fold, openingContract, type RunState } from "#state";
 
@@ -16,6 +17,7 @@ export type Branch = {
   history: readonly RunEvent[];
   point: RunState;
   runId: string;
+  stubs?: Stubs;
   agent: Agent;
   /** The original's agent, if it still loads. */
   former: Agent | undefined;
@@ -53,7 +55,7 @@ function copyOf({ type, data }: RunEvent, branch: Branch): NewEvent {
 
 function acceptedAsFork(
   { inputHash: _hash, traceparent: __, conversationId, ...input }: EventData<"run.accepted">,
-  { history, point, tools, now }: Branch,
+  { history, point, tools, stubs, now }: Branch,
 ): EventData<"run.accepted"> {
   const { runId, seq: at } = point;
   const { deadline, source } = input;
@@ -64,6 +66,7 @@ function acceptedAsFork(
     ...input,
     source: source && ref ? { ...source, ref } : source,
     deadline: deadline && now + Math.max(0, deadline - (history[at - 1]?.at ?? now)),
+    stubs: stubs ? { ...input.stubs, ...stubs } : input.stubs,
     fork: { runId, at, tools, conversation },
   };
 }

@@ -43,7 +43,18 @@ export async function fork(
   const patch = tools === "live" ? await workSoFar(runtime, inherited) : undefined;
 
   const now = runtime.clock.now();
-  const { events, budget } = forkEvents({ history, point, runId, agent, former, tools, by, patch, now });
+  const { events, budget } = forkEvents({
+    history,
+    point,
+    runId,
+    agent,
+    former,
+    tools,
+    stubs: request.stubs,
+    by,
+    patch,
+    now,
+  });
   checkCostCap(agent, [budget, ...point.tasks.map(({ spec }) => spec?.budget)]);
   const artifacts = await artifactsFor(runtime, key.workspaceId, events);
   const result = await runtime.runs.start({ workspaceId: key.workspaceId, runId }, events, artifacts);

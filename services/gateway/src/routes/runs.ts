@@ -2,9 +2,12 @@ import {
   artifactsOf,
   blocksOf,
   CancelRequest,
+  EVAL_LABEL,
+  isEval,
   MAX_INPUT_BYTES,
   MAX_WAIT_SECONDS,
   MessageRequest,
+  Preflight,
   periodOf,
   Resolution,
   RunInput,
@@ -22,6 +25,7 @@ import { requireText, submitAsUser } from "../chat/receive.ts";
 import { checkArtifacts } from "../commands/accept.ts";
 import { passOn } from "../commands/busy.ts";
 import { cancel } from "../commands/operate.ts";
+import { preflight } from "../commands/preflight.ts";
 import { resolveOnce, sendOnce } from "../commands/repeats.ts";
 import { inputTooLarge, readJson, submit } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
@@ -69,6 +73,18 @@ export const runRoutes = [
   }),
 
   route({
+    name: "preflight",
+    summary: "Say whether an input would be accepted, and what its agent could change. It starts nothing",
+    method: "post",
+    path: "/v1/preflight",
+    access: ["submit"],
+    body: RunInput,
+    replies: { 200: { description: "It would be accepted.", json: Preflight } },
+    handle: async ({ http, runtime, settings, caller, body }) =>
+      http.json(await preflight(runtime, settings, caller.workspaceId, body)),
+  }),
+
+  route({
     name: "listRuns",
     summary: "List or search runs, newest first unless `oldestFirst` is set",
     method: "get",
@@ -82,6 +98,7 @@ export const runRoutes = [
         ...periodOf(query),
         text: query.q?.trim() || undefined,
         labels: query.label,
+        without: query.evals || query.rootRunId || isEval(query.label) ? undefined : EVAL_LABEL,
       };
       const { items, last } = await pageOf(query.limit ?? DEFAULT_PAGE, (limit) =>
         runtime.store.log.list({ ...filter, workspaceId, limit }),

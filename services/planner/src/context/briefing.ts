@@ -1,4 +1,5 @@
 import { brief, clip } from "#base";
+import { isEval, type SourcedClause } from "#contracts";
 import { clausesOf, describeBlocks, describeCheck, describeGuard } from "#state";
 import type { Job } from "../job.ts";
 import { delegatesOf } from "../plan/delegates.ts";
@@ -32,12 +33,17 @@ export async function instructionsFor(job: Job): Promise<string> {
 /** What the task's answer will be held to. */
 export function contractFor({ run, task }: Job): string {
   const scope = task.spec?.writeScope ?? run.input.parent?.confineTo;
+  // An eval's `calls` clauses say what the agent should do unprompted, as it must in real runs.
+  const isExpectation = ({ source, check }: SourcedClause) =>
+    isEval(run.input.labels) && source === "caller" && check.kind === "calls";
   const requirements = [
-    ...clausesOf(run, task).map(({ description, check }) => {
-      const checked = describeCheck(check);
-      const schema = check.kind === "schema" ? `: ${JSON.stringify(check.schema)}` : "";
-      return (description && check.kind !== "judge" ? `${description} (${checked})` : checked) + schema;
-    }),
+    ...clausesOf(run, task)
+      .filter((clause) => !isExpectation(clause))
+      .map(({ description, check }) => {
+        const checked = describeCheck(check);
+        const schema = check.kind === "schema" ? `: ${JSON.stringify(check.schema)}` : "";
+        return (description && check.kind !== "judge" ? `${description} (${checked})` : checked) + schema;
+      }),
     ...run.contract.guards.map(describeGuard),
     ...(scope ? [describeGuard({ kind: "writeScope", source: "runtime", globs: scope })] : []),
   ];

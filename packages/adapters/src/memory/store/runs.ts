@@ -33,6 +33,7 @@ export function matches(run: StoredRun, filter: RunFilter): boolean {
     row.createdAt >= (filter.fromMs ?? -Infinity) &&
     row.createdAt < (filter.toMs ?? Infinity) &&
     labelTerms(filter.labels).every((term) => labelTerms(row.labels).includes(term)) &&
+    labelTerms(filter.without).every((term) => !labelTerms(row.labels).includes(term)) &&
     (filter.text === undefined || mentions(run, filter.text)) &&
     (filter.needs !== "answer" || row.asks > 0) &&
     (filter.needs !== "resolution" || row.unknownTools.length > 0)

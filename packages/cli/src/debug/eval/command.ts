@@ -1,13 +1,25 @@
 import { SuretyError } from "#base";
 import type { Client } from "#client";
+import {
+  checkIsolation,
+  compare,
+  type EvalTask,
+  junitOf,
+  MAX_TASKS_BYTES,
+  objections,
+  parseTasks,
+  preflight,
+  runTrial,
+  scoreOf,
+  type Trial,
+} from "#evals";
 import { withLiveClient } from "../../connect.ts";
+import { readNamedFile, requireWritable, writeWhole } from "../../files.ts";
 import type { AgentName, ClientFlags } from "../../flags.ts";
+import { ask, hasKeyboard } from "../../following/keyboard.ts";
 import { askedToEnd } from "../../signals.ts";
-import { note, paint, print, printJson, printTable, status } from "../../terminal.ts";
-import { dollars, nameOf, tokensOf } from "../../words.ts";
-import { describeRate, objections, type Score, scoreOf } from "./score.ts";
-import { checkIsolation, type EvalTask, readTasks } from "./tasks.ts";
-import { runTrial, type Trial } from "./trial.ts";
+import { note, paint, printJson, status } from "../../terminal.ts";
+import { markdownOf, printReport, progressOf, type Report } from "./report.ts";
 
 type Flags = ClientFlags & {
   agent?: AgentName[];
@@ -17,26 +29,66 @@ type Flags = ClientFlags & {
   minPass: number;
   minRoute: number;
   shareFolder?: boolean;
+  junit?: string;
+  markdown?: string;
+  yes?: boolean;
 };
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
 export async function evaluate(file: string, flags: Flags): Promise<void> {
-  const tasks = readTasks(file);
+  const tasks = parseTasks(readNamedFile(file, MAX_TASKS_BYTES), file);
   if ((flags.agent?.length ?? 1) * flags.repeat > 1 && !flags.shareFolder) checkIsolation(tasks);
-  const scores = (await withLiveClient(flags, (client) => runAll(client, tasks, flags))).map(scoreOf);
-  const against = objections(scores, flags);
-  process.exitCode = against.length === 0 ? 0 : 1;
-  if (flags.json) return printJson({ passed: against.length === 0, objections: against, agents: scores });
+  for (const path of [flags.junit, flags.markdown]) if (path !== undefined) requireWritable(path);
+  const stop = new AbortController();
+  void askedToEnd().then(() =>
+    stop.abort(new SuretyError("interrupted", "The eval was stopped, and its runs are cancelled.")),
+  );
 
-  printScores(tasks, scores);
-  print();
-  for (const objection of against) print(paint("red", "Failed"), `: ${objection}`);
-  if (against.length === 0) print(paint("green", "Passed"));
+  const trials = await withLiveClient(flags, async (client) => {
+    await confirmWrites(await preflight(client, tasks, flags.agent ?? [undefined]), flags, stop.signal);
+    return runAll(client, tasks, flags, stop);
+  });
+  if (trials.flat().length > 0) await report(trials, flags, stop.signal.aborted);
+  stop.signal.throwIfAborted();
 }
 
-/** Each agent's trials, in the file's order. The agents take turns, so that a slow hour is fair to both. */
-async function runAll(client: Client, tasks: EvalTask[], flags: Flags): Promise<Trial[][]> {
+async function confirmWrites(tools: string[], { yes }: Flags, signal: AbortSignal): Promise<void> {
+  if (tools.length === 0) return;
+  note(
+    paint("yellow", "Tasks without stubs can really run these tools, which may write: "),
+    tools.join(", "),
+  );
+  if (yes || !hasKeyboard() || /^y/i.test((await ask("Go on? [y/n] ", /^(y(es)?|no?)$/i, signal)) ?? ""))
+    return;
+  throw new SuretyError("interrupted", "No task was run. Give the tasks stubs, or pass --yes.");
+}
+
+async function report(trials: Trial[][], flags: Flags, isPartial: boolean): Promise<void> {
+  const agents = trials.filter((own) => own.length > 0).map(scoreOf);
+  const against = isPartial
+    ? ["The eval was cut short. These are the runs that had ended."]
+    : objections(agents, flags);
+  const whole: Report = {
+    passed: against.length === 0,
+    objections: against,
+    agents,
+    comparison: compare(agents),
+  };
+  process.exitCode = whole.passed ? 0 : 1;
+  if (flags.junit !== undefined) await writeWhole(flags.junit, [junitOf(agents)]);
+  if (flags.markdown !== undefined) await writeWhole(flags.markdown, [markdownOf(whole)]);
+  if (flags.json) printJson(whole);
+  else printReport(whole);
+}
+
+/** Each agent's trials that ended, in the file's order. The agents take turns, so that a slow hour is fair to both. */
+async function runAll(
+  client: Client,
+  tasks: EvalTask[],
+  flags: Flags,
+  stop: AbortController,
+): Promise<Trial[][]> {
   const { agent: agents = [undefined], repeat, concurrency, timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = flags;
   const planned = tasks.flatMap((task) =>
     Array.from({ length: repeat }, () => agents.map((agent) => ({ task, agent }))).flat(),
@@ -44,11 +96,7 @@ async function runAll(client: Client, tasks: EvalTask[], flags: Flags): Promise<
   const queue = planned.entries();
   const trials: Trial[] = [];
   let done = 0;
-  const stop = new AbortController();
   const { signal } = stop;
-  void askedToEnd().then(() =>
-    stop.abort(new SuretyError("interrupted", "The eval was stopped, and its runs are cancelled.")),
-  );
 
   async function work(): Promise<void> {
     for (const [index, { task, agent }] of queue) {
@@ -56,6 +104,7 @@ async function runAll(client: Client, tasks: EvalTask[], flags: Flags): Promise<
       status(`${done} of ${planned.length} runs have ended`);
       try {
         const trial = await runTrial(client, task, { agent, timeoutMs, signal });
+        if (signal.aborted && trial.outcome === "cancelled") return;
         trials[index] = trial;
         note(paint("dim", `[${++done}/${planned.length}] `), ...progressOf(trial));
       } catch (error) {
@@ -68,46 +117,5 @@ async function runAll(client: Client, tasks: EvalTask[], flags: Flags): Promise<
     }
   }
   await Promise.all(Array.from({ length: concurrency }, work));
-  signal.throwIfAborted();
   return agents.map((_, side) => trials.filter((__, index) => index % agents.length === side));
-}
-
-const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
-
-function progressOf(trial: Trial) {
-  const { taskId, runId, agent, passed, outcome, stopReason, fault, neededPerson, route, ms } = trial;
-  const layer = fault ? `, in the ${fault.layer} layer` : "";
-  const failure = neededPerson ? "needed a person" : `${outcome} (${stopReason})${layer}`;
-  const misrouted =
-    route && !route.correct ? `, took route ${route.taken ?? "none"} and not ${route.expected}` : "";
-  return [
-    passed ? paint("green", "✓") : paint("red", "✗"),
-    ` ${taskId} on ${nameOf(agent)}: ${passed ? "passed" : failure}${misrouted}`,
-    paint("dim", `, ${seconds(ms)}, run ${runId}`),
-  ];
-}
-
-function printScores(tasks: EvalTask[], scores: Score[]): void {
-  const passesOf = (id: string, { trials }: Score) => {
-    const { hits, of } = scoreOf(trials.filter(({ taskId }) => taskId === id)).passed;
-    return `${hits}/${of}`;
-  };
-  printTable(
-    ["TASK", ...scores.map(({ agent }) => agent)],
-    tasks.map(({ id }) => [id, ...scores.map((score) => passesOf(id, score))]),
-  );
-  print();
-  printTable(
-    ["AGENT", "VERIFIED PASSES", "OF THEM JUDGED", "ROUTES", "TOKENS", "COST", "MEDIAN", "SLOWEST"],
-    scores.map(({ agent, passed, judged, routes, usage, medianMs, slowestMs }) => [
-      agent,
-      describeRate(passed),
-      String(judged),
-      describeRate(routes),
-      tokensOf(usage),
-      dollars(usage.costUsd),
-      seconds(medianMs),
-      seconds(slowestMs),
-    ]),
-  );
 }

@@ -32,6 +32,7 @@ export function ToolCall({
               [decided.decision, decided.decidedBy, decided.by, decided.reason].filter(Boolean).join(" · "),
             ),
           Effect: [started?.data.effect, result?.verification].filter(Boolean).join(", "),
+          Stubbed: result?.stubbed && "No tool ran",
           Recorded: result?.recorded && (
             <a href={hrefOf(`runs/${result.recorded.runId}`, { at: result.recorded.seq })}>
               No tool ran. See the original call

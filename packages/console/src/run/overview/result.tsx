@@ -8,6 +8,7 @@ import { WhyItStopped } from "./stop.tsx";
 const ASSURANCE = {
   checked: "Every clause passed a deterministic check or a person.",
   judged: "Every clause passed. A model judged some of them.",
+  stubbed: "Its clauses passed with stubs in place of tools, which proves nothing about the real ones.",
   none: "The run kept Surety's own rules, but nothing checked the work itself.",
 };
 
@@ -20,7 +21,9 @@ export function Result({ history, result, withAnswer }: Props) {
   return (
     <Section title="Result">
       {outcome === "completed" ? (
-        <p class={`notice ${assurance === "none" || unchanged ? "plain" : "good"}`}>
+        <p
+          class={`notice ${assurance === "none" || assurance === "stubbed" || unchanged ? "plain" : "good"}`}
+        >
           {unchanged ? `The run completed, but ${describeUnchanged(unchanged)}.` : ASSURANCE[assurance]}
         </p>
       ) : (

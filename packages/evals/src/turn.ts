@@ -7,18 +7,26 @@ export type Turn = { runId: string; agent: AgentRef; result: RunResult; neededPe
 
 type Options = Pick<EvalTask, "approvals"> & { timeoutMs: number; signal: AbortSignal };
 
-const POLL_SECONDS = 1;
+const POLL_SECONDS = 0.25;
 
 /** Takes one run to its end. Where it waits for more than the task's `approvals` can give, it is cancelled. */
 export async function runTurn(client: Client, input: RunInput, options: Options): Promise<Turn> {
   const { approvals, timeoutMs, signal } = options;
   signal.throwIfAborted();
-  const { runId } = await client.submit({ ...input, notify: false, deadline: Date.now() + timeoutMs });
+  const submit = (given: RunInput) =>
+    client.submit({ ...given, notify: false, deadline: Date.now() + timeoutMs });
+  // A database whose upgrade is unfinished takes no labels, and the tasks of its release must still run.
+  const { runId } = await submit(input).catch((error: unknown) => {
+    if (!(error instanceof SuretyError && error.code === "upgrade_unfinished")) throw error;
+    return submit({ ...input, labels: undefined });
+  });
   let neededPerson = false;
   for (;;) {
-    const { agent, result } = await client.get(runId, { waitSeconds: POLL_SECONDS });
+    const { agent, result, waiting } = await client.get(runId, { waitSeconds: POLL_SECONDS });
     if (result) return { runId, agent, result, neededPerson };
     if (signal.aborted) await client.cancel(runId, { reason: "The eval was stopped." });
+    else if (waiting?.some(({ for: what }) => what === "sleep") && input.stubs)
+      await client.wake(runId).catch(unlessClosed);
     else if ((neededPerson ||= await needsPerson(client, runId, approvals)))
       await client.cancel(runId, { reason: "It waited for a person, and an eval has none." });
   }

@@ -2,9 +2,8 @@ import { z } from "zod";
 import { parseDocument, SuretyError } from "#base";
 import { ApprovalDecision, Id, Message, RunInput, SuccessContract, withUniqueIds } from "#contracts";
 import { extendContract, usesFolder } from "#state";
-import { readNamedFile } from "../../files.ts";
 
-const MAX_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_TASKS_BYTES = 16 * 1024 * 1024;
 /** A model is shown no more than these. */
 const MAX_EARLIER_TURNS = 50;
 
@@ -13,12 +12,17 @@ const clausesIn = (contract: SuccessContract) => extendContract([], "caller", co
 const EvalTask = RunInput.pick({
   request: true,
   userId: true,
+  context: true,
+  attachments: true,
+  stubs: true,
   source: true,
   budget: true,
   locale: true,
   plan: true,
 }).extend({
   id: Id,
+  /** Whose task it is, where the eval names no agent. */
+  agentId: Id.optional(),
   contract: SuccessContract.refine(
     (contract) => clausesIn(contract).length > 0,
     "give it acceptance or deliverables, or nothing could verify the task",
@@ -35,8 +39,8 @@ const EvalFile = z.strictObject({
   tasks: z.array(EvalTask).min(1, "give at least one task").superRefine(withUniqueIds),
 });
 
-export function readTasks(file: string): EvalTask[] {
-  return parseDocument(EvalFile, readNamedFile(file, MAX_FILE_BYTES), file).tasks;
+export function parseTasks(content: Uint8Array, file: string): EvalTask[] {
+  return parseDocument(EvalFile, content, file).tasks;
 }
 
 /** In one folder, a task's second run would pass on the work of its first. */

@@ -1,0 +1,27 @@
+import type { Preflight, RunInput } from "#contracts";
+import type { Runtime } from "#runtime";
+import { type AcceptSettings, admit } from "./accept.ts";
+
+export async function preflight(
+  runtime: Runtime,
+  settings: AcceptSettings,
+  workspaceId: string,
+  input: RunInput,
+): Promise<Preflight> {
+  const { agent } = await admit(runtime, settings, workspaceId, input);
+  const agents = new Map([[agent.id, agent]]);
+  for (const { definition } of agents.values()) {
+    for (const id of definition.planning?.allowAgents ?? []) {
+      // A run is accepted although a delegate is missing, and its call then fails.
+      const delegate = agents.get(id) ?? (await runtime.loader.loadActive(id).catch(() => undefined));
+      if (delegate) agents.set(id, delegate);
+    }
+  }
+  const tools = [...agents.values()].flatMap((each) => each.tools);
+  const namesOf = (some: typeof tools) => [...new Set(some.map(({ name }) => name))];
+  return {
+    agent: { id: agent.id, version: agent.version },
+    tools: namesOf(tools),
+    writes: namesOf(tools.filter(({ confined, onlyReads }) => !confined && !onlyReads)),
+  };
+}
