@@ -147,3 +147,20 @@ it("sends Anthropic's key and none of OpenAI's, and names it in a refusal", asyn
   ]);
   expect(errorOf(exchange).message).toMatch(/bad \[hidden].*ANTHROPIC_API_KEY/);
 });
+
+it("keeps a budget for thinking below the reply's cap", () => {
+  const extraBody = { thinking: { type: "enabled", budget_tokens: 10_000 } };
+  const under = (maxOutputTokens) => bodyFor({ maxOutputTokens }, { extraBody }).thinking?.budget_tokens;
+  expect([32_000, 8192, 1500].map(under)).toEqual([10_000, 4096, undefined]);
+});
+
+it("puts alternatives at the top of a tool's schema into words", () => {
+  const inputSchema = {
+    type: "object",
+    properties: {},
+    anyOf: [{ required: ["id"] }, { required: ["key"] }],
+  };
+  const [tool] = bodyFor({ tools: [{ ...LOOKUP, inputSchema }] }).tools;
+  expect(tool.input_schema).toEqual({ type: "object", properties: {} });
+  expect(tool.description).toContain(JSON.stringify(inputSchema.anyOf));
+});

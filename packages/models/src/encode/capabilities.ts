@@ -49,7 +49,7 @@ function askForOutput(
   };
 }
 
-function withoutImages(message: PromptMessage): PromptMessage {
+export function withoutImages(message: PromptMessage): PromptMessage {
   if (message.role !== "user") return message;
   const describe = (part: PromptPart): PromptPart =>
     part.type === "image"

@@ -24,6 +24,7 @@ type Block = Anthropic.ContentBlockParam;
 type Message = { role: "user" | "assistant"; content: Block[] };
 
 const CACHE = { cache_control: { type: "ephemeral" } } as const;
+const MIN_THINKING_TOKENS = 1024;
 
 export function messagesBody(encoding: MessagesEncoding, given: Prompt): object {
   const { model, stream, maxTokens, capabilities, extraBody } = encoding;
@@ -33,20 +34,36 @@ export function messagesBody(encoding: MessagesEncoding, given: Prompt): object 
     model,
     stream,
     max_tokens: prompt.maxOutputTokens ?? maxTokens,
-    tools:
-      prompt.tools[0] &&
-      prompt.tools.map(({ name, description, inputSchema }) => ({
-        name,
-        description,
-        input_schema: { ...inputSchema, type: "object" as const },
-      })),
+    tools: prompt.tools[0] && prompt.tools.map(toolOf),
     // The tools come before it in the cache, so this point covers them too.
     system: prompt.system ? [{ type: "text", text: prompt.system, ...CACHE }] : undefined,
     messages: withCachePoints(turnsOf(encoding, prompt.messages)),
   } satisfies Anthropic.MessageCreateParams;
-  if (prompt.format?.type !== "json_schema") return { ...body, ...extraBody };
+  const whole = { ...body, ...extraBody };
+  const fitted = { ...whole, thinking: thinkingWithin(whole.max_tokens, extraBody.thinking) };
+  if (prompt.format?.type !== "json_schema") return fitted;
   const format = { type: "json_schema", schema: withoutBounds(prompt.format.schema) };
-  return { ...body, ...extraBody, output_config: { ...Object(extraBody.output_config), format } };
+  return { ...fitted, output_config: { ...Object(extraBody.output_config), format } };
+}
+
+/** The API refuses a budget for thinking that reaches the cap, and a run's budget may have lowered that. */
+function thinkingWithin(cap: number, thinking: unknown): unknown {
+  if (!isRecord(thinking) || !(Number(thinking.budget_tokens) >= cap)) return thinking;
+  const half = Math.floor(cap / 2);
+  return half >= MIN_THINKING_TOKENS ? { ...thinking, budget_tokens: half } : undefined;
+}
+
+/** The API refuses a schema with alternatives at its top, so those are put into words. */
+function toolOf({ name, description, inputSchema }: Prompt["tools"][number]): Anthropic.Tool {
+  const { anyOf, oneOf, allOf, ...plain } = inputSchema;
+  const rule = (anyOf ?? oneOf ?? allOf) ? JSON.stringify({ anyOf, oneOf, allOf }) : undefined;
+  return {
+    name,
+    description: rule
+      ? `${description}\n\nThe arguments must also fit this JSON Schema: ${rule}`
+      : description,
+    input_schema: { ...plain, type: "object" },
+  };
 }
 
 /** The API has two roles, which take turns. Results are the user's. */

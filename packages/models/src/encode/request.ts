@@ -1,7 +1,7 @@
 import { SuretyError } from "#base";
-import type { Encoding, Model, Prompt } from "#contracts";
+import type { Encoding, Model, ModelCapabilities, Prompt } from "#contracts";
 import { AI_SDK_FORMAT, type AiSdkEncoding, callOptions } from "./ai-sdk.ts";
-import { fitToModel } from "./capabilities.ts";
+import { fitToModel, withoutImages } from "./capabilities.ts";
 import { chatBody } from "./chat.ts";
 import { FORMATS, isOpenAIEncoding } from "./encoding.ts";
 import { MESSAGES_FORMAT, type MessagesEncoding, messagesBody } from "./messages.ts";
@@ -10,11 +10,15 @@ import { responsesBody } from "./responses.ts";
 /** Stands for any format of the user's own. Its requests are the Prompt itself, which needs no code to rebuild. */
 const PROMPT_FORMAT = "prompt/1";
 
+type PromptEncoding = { format: typeof PROMPT_FORMAT; for: Encoding; capabilities?: ModelCapabilities };
+
 const OWN_FORMATS: string[] = [...Object.values(FORMATS), MESSAGES_FORMAT, AI_SDK_FORMAT];
 
 /** What is stored with the model's requests. */
-export function encodingOf({ encoding }: Model): Encoding {
-  return OWN_FORMATS.includes(encoding.format) ? encoding : { format: PROMPT_FORMAT, for: encoding };
+export function encodingOf({ encoding, capabilities }: Model): Encoding {
+  return OWN_FORMATS.includes(encoding.format)
+    ? encoding
+    : { format: PROMPT_FORMAT, for: encoding, capabilities };
 }
 
 /** What the model's `send` is given for a request with this recorded body. */
@@ -40,7 +44,14 @@ function fieldsOf(encoding: Encoding, prompt: Prompt): object {
   // In a fixed order, since a prompt that is rebuilt from the log may have another.
   if (encoding.format === PROMPT_FORMAT) {
     const { system, tools, output, maxOutputTokens, messages } = prompt;
-    return { system, tools, output, maxOutputTokens, messages };
+    const isBlind = (encoding as PromptEncoding).capabilities?.images === false;
+    return {
+      system,
+      tools,
+      output,
+      maxOutputTokens,
+      messages: isBlind ? messages.map(withoutImages) : messages,
+    };
   }
   throw new SuretyError(
     "unknown_encoding",
