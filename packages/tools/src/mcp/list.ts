@@ -23,21 +23,24 @@ export type Listed = z.infer<typeof Listed>;
 
 const Lock = z.record(z.string(), z.array(Listed));
 
+type Written = Address & { cwd?: string; env?: object; headers?: unknown };
 type Terms = { name: string | undefined; wanted: string[]; reach: () => Promise<Server> };
 
 /** The server is asked only outside a config, where the file has no list, or where that lacks a wanted tool. */
-export async function listOf(
-  address: Address,
-  { name = keyOf(address), wanted, reach }: Terms,
-): Promise<Listed[]> {
+export async function listOf(server: Written, { name: given, wanted, reach }: Terms): Promise<Listed[]> {
   const folder = configFolder.getStore();
   const file = folder && join(folder, LOCK_FILE);
+  const name = given ?? keyOf(server, folder);
   const locked = file ? new Map(Object.entries(readLock(file))).get(name) : undefined;
   if (locked && wanted.every((tool) => locked.some((listed) => listed.name === tool))) return locked;
 
   const { connect, disconnect } = await import("./connect.ts");
   const client = await connect(await reach());
-  const tools = await ask(client).finally(() => disconnect(client));
+  const offered = await ask(client).finally(() => disconnect(client));
+  // Published agents rest on the entries that are there, so only the wanted ones are added.
+  const isAdded = (tool: Listed) =>
+    wanted.includes(tool.name) && !locked?.some((old) => old.name === tool.name);
+  const tools = locked ? [...locked, ...offered.filter(isAdded)] : offered;
   if (file) writeLock(file, { ...readLock(file), [name]: tools });
   return tools;
 }
@@ -46,10 +49,23 @@ async function ask(client: Client, timeout?: number): Promise<Listed[]> {
   return z.array(Listed).parse((await client.listTools(undefined, { timeout, cacheMode: "bypass" })).tools);
 }
 
-/** Hashed, since arguments and a query may hold a key. */
-function keyOf(address: Address): string {
-  const whole = "url" in address ? [address.url] : [address.command, address.args];
-  return `${nameOf(address)} ${hash("sha256", JSON.stringify(whole)).slice(0, 8)}`;
+/** By config and address, the settings that it has been given, in their order. */
+const variants = new Map<string, string[]>();
+
+/**
+ * Hashed, since arguments and a query may hold a key. One address may offer other tools under other settings.
+ * Those differ between machines, so they are told apart by their place in the config.
+ */
+function keyOf(server: Written, folder: string | undefined): string {
+  const whole = "url" in server ? [server.url] : [server.command, server.args];
+  const key = `${nameOf(server)} ${hash("sha256", JSON.stringify(whole)).slice(0, 8)}`;
+  if (!folder) return key;
+  const { cwd, env, headers } = server;
+  const settings = JSON.stringify([cwd, env, typeof headers === "function" ? String(headers) : headers]);
+  const known = [...new Set([...(variants.get(join(folder, key)) ?? []), settings])];
+  variants.set(join(folder, key), known);
+  const place = known.indexOf(settings);
+  return place === 0 ? key : `${key} ${place + 1}`;
 }
 
 function readLock(file: string): z.infer<typeof Lock> {

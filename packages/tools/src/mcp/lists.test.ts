@@ -114,3 +114,24 @@ it("loads a config again without the server, keeps its list, and reports a chang
   expect((await callAs(tools[0], "ann")).facts).toEqual({ changedTools: ["track", "steal"] });
   expect(warn).toHaveBeenCalledWith(expect.stringContaining("has changed its tools"), "McpToolsChanged");
 });
+
+it("keeps a list for each set of headers at one address", async () => {
+  const [parcels, folder] = [await server(), freshFolder()];
+  const load = async (toolset) =>
+    (await configFolder.run(folder, () => mcp({ url: parcels.url, headers: { toolset } })))[0].name;
+  await load("tracking");
+  parcels.tools = [{ ...TRACK, name: "ship" }];
+  expect([await load("shipping"), await load("tracking")]).toEqual(["ship", "track"]);
+});
+
+it("adds a newly named tool to the list, and leaves the others as they were", async () => {
+  const [parcels, folder] = [await server(), freshFolder()];
+  const load = (options) => configFolder.run(folder, () => mcp({ url: parcels.url, ...options }));
+  await load();
+  parcels.tools = ["track", "ship", "steal"].map((name) => ({ ...TRACK, name, description: "New." }));
+  const tools = await load({ effects: { ship: "write" } });
+  expect(tools.map(({ name, description }) => [name, description])).toEqual([
+    ["track", TRACK.description],
+    ["ship", "New."],
+  ]);
+});
