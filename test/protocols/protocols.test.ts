@@ -69,7 +69,7 @@ describe.each(["legacy", "auto"])("MCP, with a client that negotiates as %s", (m
 });
 
 describe("MCP", () => {
-  it("goes on with a call after its gateway has died", async () => {
+  it.each(["SIGKILL", "SIGTERM"])("goes on with a call after its gateway got %s", async (signal) => {
     const reconnectionOptions = {
       maxRetries: 200,
       initialReconnectionDelay: 200,
@@ -80,12 +80,12 @@ describe("MCP", () => {
       fetch: withKey(dev.apiKey),
       reconnectionOptions,
     });
-    const calling = (await mcpClient("legacy", transport)).callTool(task("Pay later."));
+    const calling = (await mcpClient("legacy", transport)).callTool(task(`Pay after ${signal}.`));
     await eventually(() => dev.client.approvals()).toHaveLength(1);
-    process.kill((await dev.currentPids()).gateway, "SIGKILL");
+    process.kill((await dev.currentPids()).gateway, signal);
     await approveWhenAsked();
     expect((await calling).structuredContent.outcome).toBe("completed");
-    expect(await runsOf("Pay later")).toHaveLength(1);
+    expect(await runsOf(`Pay after ${signal}`)).toHaveLength(1);
   });
 
   it("makes a call a task for a client that has the extension", async () => {
@@ -174,6 +174,22 @@ describe("A2A", () => {
     await client.sendMessage(said("And now?", { contextId: asked.contextId }));
     expect(model.requests.at(-1).body).toContain("Found A-17");
     expect((await client.listTasks({ contextId: asked.contextId, status: 0 })).totalSize).toBe(2);
+  });
+
+  it("keeps a silent stream alive, and ends it once its key is revoked", async () => {
+    const { id, key } = await dev.client.keys.create({ name: "brief", scopes: ["read", "submit"] });
+    const params = SendMessageRequest.toJSON(said("Hang unseen."));
+    const response = await withKey(key)(`${dev.url}/a2a/support`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendStreamingMessage", params }),
+    });
+    let heard = "";
+    for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+      if (text.startsWith(":") && !heard.includes("\n:\n")) await dev.client.keys.revoke(id);
+      heard += text;
+    }
+    expect(heard).toMatch(/\n:\n[^]*revoked/);
   });
 
   it("streams a task through its approval to its artifact", async () => {

@@ -12,6 +12,9 @@ import { SuretyError } from "#base";
 import type { Peer } from "../peer.ts";
 import { AgentHandler } from "./agent.ts";
 
+/** Proxies and clients drop a stream that stays silent, as one does while a person decides. */
+const HEARTBEAT_MS = 15_000;
+
 const Envelope = z.looseObject({
   jsonrpc: z.literal("2.0"),
   method: z.string(),
@@ -91,14 +94,20 @@ function streamOf(
   failed: (error: unknown) => object,
 ) {
   let pending: IteratorResult<object> | undefined = first;
+  let heartbeat: NodeJS.Timeout | undefined;
   return new ReadableStream<Uint8Array>({
     async pull(stream) {
+      heartbeat = setInterval(() => stream.enqueue(Buffer.from(":\n\n")), HEARTBEAT_MS);
       const { done, value } =
         pending ?? (await rest.next().catch((error: unknown) => ({ done: false, value: failed(error) })));
+      clearInterval(heartbeat);
       pending = undefined;
       if (done) stream.close();
       else stream.enqueue(Buffer.from(formatSSEEvent(value)));
     },
-    cancel: () => void rest.return?.(),
+    cancel() {
+      clearInterval(heartbeat);
+      void rest.return?.();
+    },
   });
 }

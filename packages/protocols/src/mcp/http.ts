@@ -50,7 +50,7 @@ async function serveWithSession(peer: Peer, request: Request, body: unknown): Pr
     const { name, _meta } = params;
     const runId = keyedRunId(peer, name, _meta) ?? runOf(id);
     const response = await answer(peer, request, body, { call: { runId }, abortCancels: false });
-    return withCursor(request, response, {
+    return withCursor(peer, request, response, {
       id,
       name,
       runId,
@@ -87,6 +87,7 @@ async function resume(
     params: { name, arguments: { request: "Go on." }, _meta: { progressToken } },
   };
   return withCursor(
+    peer,
     request,
     await answer(peer, request, call, { call: { runId, resumes: true }, abortCancels: false }),
     cursor,
@@ -101,11 +102,15 @@ function cursorIn(eventId: string): Cursor {
   }
 }
 
-function withCursor(request: Request, response: Response, cursor: Cursor): Response {
+function withCursor({ stopping }: Peer, request: Request, response: Response, cursor: Cursor): Response {
   const isStream = response.headers.get("content-type")?.startsWith("text/event-stream");
   if (!response.body || !isStream || (request.headers.get("mcp-protocol-version") ?? "") < RESUMABLE_FROM)
     return response;
   const first = `id: ${Buffer.from(JSON.stringify(cursor)).toString("base64url")}\nretry: 500\ndata: \n\n`;
-  const opening = new TransformStream({ start: (stream) => stream.enqueue(Buffer.from(first)) });
-  return new Response(response.body.pipeThrough(opening), response);
+  const resumable = new TransformStream({
+    start: (stream) => stream.enqueue(Buffer.from(first)),
+    // A stream that ends without an answer is resumed, so a gateway that stops gives none.
+    transform: (chunk, stream) => (stopping.aborted ? stream.terminate() : stream.enqueue(chunk)),
+  });
+  return new Response(response.body.pipeThrough(resumable), response);
 }

@@ -29,6 +29,7 @@ export type Terms = {
   call?: { runId: string; resumes?: boolean };
   /** The protocol says that a call which is given up is cancelled, and not merely disconnected. */
   abortCancels: boolean;
+  onCall?(result: Promise<unknown>): void;
 };
 
 export function keyedRunId(
@@ -51,18 +52,23 @@ export async function mcpServer(peer: Peer, terms: Terms): Promise<McpServer> {
     { name: "surety", version: "1" },
     { capabilities: { tools: { listChanged: false } }, extensions: [tasks] },
   );
+  async function call(agentId: string, args: z.infer<typeof Arguments>, context: ServerContext) {
+    const runId =
+      terms.call?.runId ??
+      keyedRunId(peer, agentId, context.mcpReq._meta) ??
+      runIdFor("mcp", peer, randomUUID());
+    if (!terms.call?.resumes) await peer.client.submit({ runId, agentId, ...inputOf(args) });
+    if (declaresTasksExtension(context)) return tasks.create(context, { context: { runId } });
+    return follow(peer, runId, context, terms);
+  }
   for (const { id, description = `Gives a task to the agent ${id}.` } of await peer.client.agents.active()) {
     server.registerTool(
       id,
       { description, inputSchema: Arguments, outputSchema: Summary },
-      async (args, context) => {
-        const runId =
-          terms.call?.runId ??
-          keyedRunId(peer, id, context.mcpReq._meta) ??
-          runIdFor("mcp", peer, randomUUID());
-        if (!terms.call?.resumes) await peer.client.submit({ runId, agentId: id, ...inputOf(args) });
-        if (declaresTasksExtension(context)) return tasks.create(context, { context: { runId } });
-        return follow(peer, runId, context, terms);
+      (args, context) => {
+        const result = call(id, args, context);
+        terms.onCall?.(result);
+        return result;
       },
     );
   }
