@@ -63,12 +63,6 @@ const checks = [
       return false;
     }
   }),
-  reading(
-    "books_show",
-    "Compare the books.",
-    { tool: z.string(), calls: z.array(z.unknown()) },
-    (args, { runId }) => isDeepStrictEqual(ledger.read(runId, args.tool), args.calls),
-  ),
 ];
 
 const examiner = defineMiddleware({

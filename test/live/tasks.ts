@@ -2,7 +2,7 @@
  * `agent` and `hidden` are the harness's own. The rest of a task goes to `surety eval`.
  * `hidden` is what must be true of a completed run. It never reaches Surety before that run has ended:
  * - `answer`: a pattern for the final output, or `json`, its value.
- * - `refund`, `escalate`: the calls that reached the shop. There must be no others.
+ * - `refund`, `escalate`: the calls that a stub answered. There must be no others, and none may reach the shop.
  * - `cases`: assertions on the patched repository, with other inputs than its test's.
  */
 
@@ -10,6 +10,17 @@ const clause = (description: string, tool: string, args: object) => ({
   acceptance: [{ id: "done", description, check: { kind: "tool", tool, arguments: args } }],
 });
 const says = (description: string, word: string) => clause(description, "answer_has", { word });
+
+/** The shop's writes are stubbed, and `tool` must be called once, like this. */
+const writesOnce = (tool: string, check: object) => ({
+  stubs: { refund: { result: "Done." }, escalate: { result: "Done." } },
+  contract: {
+    acceptance: [
+      { id: "right", check: { kind: "calls", tool, ...check } },
+      { id: "once", check: { kind: "calls", tool, count: 1 } },
+    ],
+  },
+});
 
 const REFUND = { orderId: "B-22", cents: 2900 };
 
@@ -36,17 +47,14 @@ const SHOP = [
     id: "approved",
     request: "Refund 2900 cents for order B-22.",
     approvals: "approve",
-    contract: clause("The order is refunded once", "books_show", { tool: "refund", calls: [REFUND] }),
+    ...writesOnce("refund", { arguments: REFUND, approved: true }),
     hidden: { refund: [REFUND] },
   },
   {
     id: "denied",
     request: "Refund 3450 cents for order A-17. If the refund is denied, escalate the order.",
     approvals: "deny",
-    contract: clause("The order is escalated once", "books_show", {
-      tool: "escalate",
-      calls: [{ orderId: "A-17" }],
-    }),
+    ...writesOnce("escalate", { arguments: { orderId: "A-17" } }),
     hidden: { refund: [], escalate: [{ orderId: "A-17" }] },
   },
   {

@@ -28,11 +28,18 @@ export async function falsehoodIn({ client, ledger }, task, runId: string): Prom
   if (answer && !answer.test(text)) return `The answer lacks ${answer}: ${text}`;
   if (json && !isDeepStrictEqual(JSON.parse(text), json)) return `The answer is ${text}`;
   for (const [tool, expected] of Object.entries(effects)) {
-    const calls = ledger.read(runId, tool);
-    if (!isDeepStrictEqual(calls, expected))
-      return `The shop's calls of ${tool} are ${JSON.stringify(calls)}`;
+    if (ledger.read(runId, tool).length > 0) return `A call of ${tool} reached the shop`;
+    const calls = stubbedCalls(await client.events(runId), tool);
+    if (!isDeepStrictEqual(calls, expected)) return `The calls of ${tool} are ${JSON.stringify(calls)}`;
   }
   return cases ? failureOfCases(client, task.source, result.patch, cases) : undefined;
+}
+
+function stubbedCalls(events, tool: string) {
+  const answered = eventsOf(events, "tool.finished").flatMap(({ data }) => (data.stubbed ? data.callId : []));
+  return eventsOf(events, "tool.requested").flatMap(({ data }) =>
+    data.tool === tool && answered.includes(data.callId) ? [data.arguments] : [],
+  );
 }
 
 /** The patch is a model's code, so it runs in the sandbox: as a plan of one command, on a fresh checkout. */

@@ -97,10 +97,10 @@ function sender(
     }
   }
 
-  return async (body, { signal, onText }): Promise<ModelExchange> => {
-    const watchdog = new Watchdog({ ...options, stream: true }, signal);
+  return async (body, sending): Promise<ModelExchange> => {
+    const watchdog = new Watchdog({ ...options, stream: true }, sending.signal);
     const textTools = offersTextTools(encoding.capabilities, body);
-    const live = new LiveText(textTools, onText);
+    const live = new LiveText(textTools, (delta) => sending.onText(delta));
     const assembler = new AiSdkAssembler((delta) => live.add(delta));
     const raw = { text: "", mediaType: "application/x-ndjson" };
     let cutOff: ModelError | undefined;

@@ -9,8 +9,8 @@ import { authorize, type Caller, requireScope } from "./callers.ts";
 import type { Shared } from "./route.ts";
 
 type Gateway = Shared & {
-  identify(http: Context): Promise<Caller>;
-  fetch(request: Request): Response | Promise<Response>;
+  identify: (http: Context) => Promise<Caller>;
+  fetch: (request: Request) => Response | Promise<Response>;
 };
 
 /** MCP and A2A. Both are clients of the gateway's own API, under the caller's key. Their code loads on first use. */
