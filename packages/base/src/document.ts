@@ -22,13 +22,16 @@ export function parseDocument<Schema extends z.ZodType>(
 
 /** Of the first fault, or of the nearest thing around a field that is missing. */
 function lineOf(text: string, { issues: [first] }: z.ZodError): number | undefined {
-  const lineCounter = new LineCounter();
-  const document = parseYaml(text, { lineCounter, logLevel: "error" });
-  const path = [
+  return lineAt(text, [
     ...(first?.path ?? []),
     ...(first?.code === "unrecognized_keys" ? first.keys.slice(0, 1) : []),
-  ];
-  for (; path.length > 0; path.pop()) {
+  ]);
+}
+
+export function lineAt(text: string, field: readonly PropertyKey[]): number | undefined {
+  const lineCounter = new LineCounter();
+  const document = parseYaml(text, { lineCounter, logLevel: "error" });
+  for (const path = [...field]; path.length > 0; path.pop()) {
     const around = document.getIn(path.slice(0, -1), true);
     const key = isMap(around) && around.items.find(({ key }) => String(key) === String(path.at(-1)))?.key;
     const node = key || document.getIn(path, true);

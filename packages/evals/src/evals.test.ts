@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { NO_USAGE } from "#state";
 import { withTask } from "./append.ts";
 import { chanceOfDifference, intervalOf } from "./chance.ts";
+import { junitOf } from "./junit.ts";
 import { objections, scoreOf } from "./score.ts";
 import { checkIsolation, parseTasks } from "./tasks.ts";
 
@@ -71,6 +72,47 @@ it("starts a new or empty file, keeps JSON as JSON, and refuses an id twice", ()
   const json = withTask(Buffer.from(""), "tasks.json", ADDED);
   expect(JSON.parse(json)).toEqual({ tasks: [ADDED] });
   expect(() => withTask(Buffer.from(json), "tasks.json", ADDED)).toThrow("another --id");
+});
+
+it.each([
+  ["tasks:\n  id: a\n  request: No dash.\n", "utf8", /"tasks".* See line 1\./],
+  ["- id: a\n", "utf8", "Invalid tasks.yaml"],
+  ["\ufefftasks:\r\n", "utf16le", "Save it as UTF-8"],
+  ["# Café\ntasks: []\n", "latin1", "Save it as UTF-8"],
+])("appends nothing to %j in %s, which it would spoil", (text, encoding, cause) => {
+  expect(() => withTask(Buffer.from(text, encoding), "tasks.yaml", ADDED)).toThrow(cause);
+});
+
+it.each([
+  ["tasks.yaml", "\ufeff# Refunds\r\ntasks: []\r\n", "\ufeff# Refunds\r\n"],
+  ["tasks.json", '\ufeff{\r\n\t"tasks": []\r\n}', '\ufeff{\r\n\t"tasks": [\r\n\t\t{'],
+])("keeps the BOM, line ends and indent of %s", (file, text, start) => {
+  const changed = withTask(Buffer.from(text), file, ADDED);
+  expect([changed.slice(0, start.length), /[^\r]\n/.test(changed), read(changed)]).toEqual([
+    start,
+    false,
+    [ADDED],
+  ]);
+});
+
+it("appends a request with a line separator as it is", () => {
+  const task = { ...ADDED, request: "One\u2028two" };
+  expect(read(withTask(Buffer.from(`tasks:\n${TASK}`), "tasks.yaml", task))[1]).toEqual(task);
+});
+
+it("takes an empty `stubs:` for none, so that writes stay off", () => {
+  expect(read(`tasks:\n${TASK.replace("id: a,", "id: a, stubs: ,")}`)[0].stubs).toEqual({});
+});
+
+it("writes any reason as XML", () => {
+  const trial = {
+    agent: { id: "a", version: "1" },
+    taskId: "t",
+    usage: NO_USAGE,
+    ms: 1,
+    reason: '<"&\t\r\n\0',
+  };
+  expect(junitOf([scoreOf([trial])])).toContain('message="&#60;&#34;&#38;&#9;&#13;&#10;\ufffd"');
 });
 
 it("gives Wilson's interval and Fisher's chance", () => {

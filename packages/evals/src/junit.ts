@@ -22,6 +22,6 @@ function caseOf(
 /** XML has no way to write most control characters. */
 function escaped(text: string): string {
   return text
-    .replace(/[<>&"\n]/g, (mark) => `&#${mark.charCodeAt(0)};`)
+    .replace(/[<>&"\t\r\n]/g, (mark) => `&#${mark.charCodeAt(0)};`)
     .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseDocument, SuretyError } from "#base";
+import { isRecord, lineAt, parseDocument, SuretyError } from "#base";
 import { ApprovalDecision, Id, Message, RunInput, SuccessContract, withUniqueIds } from "#contracts";
 import { extendContract, usesFolder } from "#state";
 
@@ -40,7 +40,21 @@ const EvalFile = z.strictObject({
 });
 
 export function parseTasks(content: Uint8Array, file: string): EvalTask[] {
-  return parseDocument(EvalFile, content, file).tasks;
+  const { tasks } = parseDocument(EvalFile, content, file);
+  const written = parseDocument(z.object({ tasks: z.array(z.unknown()) }), content, file).tasks;
+  // Elsewhere null counts as absent. Here, taking out the last stub would then let every write run.
+  return tasks.map((task, index) => {
+    const raw = written[index];
+    return isRecord(raw) && raw.stubs === null ? { ...task, stubs: {} } : task;
+  });
+}
+
+/** The line of a task, or of one of its fields. */
+export type LineOf = (task: EvalTask, ...field: string[]) => number | undefined;
+
+export function linesOf(content: Uint8Array, tasks: EvalTask[]): LineOf {
+  return (task, ...field) =>
+    lineAt(new TextDecoder().decode(content), ["tasks", tasks.indexOf(task), ...field]);
 }
 
 /** In one folder, a task's second run would pass on the work of its first. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { SuretyError } from "#base";
-import { parseTasks, preflight, runTrial } from "#evals";
+import { linesOf, parseTasks, preflight, runTrial } from "#evals";
 import { createRunner, type RunnerOptions } from "#host";
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
@@ -20,7 +20,9 @@ export function testTasks(
   file: string,
   open: TaskOptions | (() => TaskOptions | Promise<TaskOptions>) = {},
 ): void {
-  for (const task of parseTasks(readFileSync(file), file)) {
+  const content = readFileSync(file);
+  const tasks = parseTasks(content, file);
+  for (const task of tasks) {
     test(task.id, async () => {
       const {
         agentId,
@@ -31,7 +33,7 @@ export function testTasks(
       const agent = agentId === undefined ? undefined : { id: agentId };
       const { client, close } = await createRunner(options);
       try {
-        const writes = await preflight(client, [task], [agent]);
+        const writes = await preflight(client, [task], [agent], linesOf(content, tasks));
         if (writes.length > 0 && !realWrites)
           throw new SuretyError(
             "invalid_input",

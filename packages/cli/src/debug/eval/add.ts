@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { type Expectations, MAX_TASKS_BYTES, taskFromRun, withTask } from "#evals";
 import { withReadingClient } from "../../connect.ts";
 import { readNamedFile, requireWritable, writeWhole } from "../../files.ts";
@@ -8,8 +8,11 @@ import { print, printJson } from "../../terminal.ts";
 export async function addTask(runId: string, file: string, flags: ClientFlags & Expectations): Promise<void> {
   requireWritable(file);
   const task = await withReadingClient(flags, (client) => taskFromRun(client, runId, flags));
-  const content = existsSync(file) ? readNamedFile(file, MAX_TASKS_BYTES) : new Uint8Array();
-  await writeWhole(file, [withTask(content, file, task)]);
+  if (existsSync(file)) {
+    // A link stays a link, and a private file private.
+    const changed = withTask(readNamedFile(file, MAX_TASKS_BYTES), file, task);
+    await writeWhole(realpathSync(file), [changed], statSync(file).mode);
+  } else await writeWhole(file, [withTask(new Uint8Array(), file, task)]);
   if (flags.json) return printJson(task);
   const advice =
     flags.mustAsk || flags.mustNotCall

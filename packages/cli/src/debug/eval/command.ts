@@ -5,6 +5,7 @@ import {
   compare,
   type EvalTask,
   junitOf,
+  linesOf,
   MAX_TASKS_BYTES,
   objections,
   parseTasks,
@@ -37,7 +38,8 @@ type Flags = ClientFlags & {
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
 export async function evaluate(file: string, flags: Flags): Promise<void> {
-  const tasks = parseTasks(readNamedFile(file, MAX_TASKS_BYTES), file);
+  const content = readNamedFile(file, MAX_TASKS_BYTES);
+  const tasks = parseTasks(content, file);
   if ((flags.agent?.length ?? 1) * flags.repeat > 1 && !flags.shareFolder) checkIsolation(tasks);
   for (const path of [flags.junit, flags.markdown]) if (path !== undefined) requireWritable(path);
   const stop = new AbortController();
@@ -46,7 +48,8 @@ export async function evaluate(file: string, flags: Flags): Promise<void> {
   );
 
   const trials = await withLiveClient(flags, async (client) => {
-    await confirmWrites(await preflight(client, tasks, flags.agent ?? [undefined]), flags, stop.signal);
+    const writes = await preflight(client, tasks, flags.agent ?? [undefined], linesOf(content, tasks));
+    await confirmWrites(writes, flags, stop.signal);
     return runAll(client, tasks, flags, stop);
   });
   if (trials.flat().length > 0) await report(trials, flags, stop.signal.aborted);
