@@ -1,10 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { refunds } from "../examples/refund/payments.mjs";
 import { reply } from "../examples/support-chat/script.mjs";
-import { defineAgent, defineTool, openai, z } from "../packages/host/src/public.ts";
+import { preflight, runTrial, taskFromRun } from "../packages/evals/src/index.ts";
+import { createRunner, defineAgent, defineTool, openai, z } from "../packages/host/src/public.ts";
 import { call, hold, startScriptedModel, testTasks } from "../packages/testing/src/index.ts";
+import { shell } from "../packages/tools/src/index.ts";
 import { exportLines, verifyLines } from "./support/audit.ts";
 import { launchBrowser, openConsole, shows } from "./support/console.ts";
 import { freshFolder } from "./support/fresh.ts";
@@ -83,6 +85,17 @@ describe("a bad refund in the support example", () => {
     expect(model.requests.at(-1).system).not.toContain("0 times");
   });
 
+  it("is appended through a link to a file that stays private", async () => {
+    const [real, link] = [join(out, "real.yaml"), join(out, "link.yaml")];
+    writeFileSync(real, "", { mode: 0o600 });
+    symlinkSync(real, link);
+    await dev.cli("eval", "add", runId, link);
+    expect([readFileSync(real, "utf8"), statSync(real).mode & 0o777]).toEqual([
+      expect.stringContaining(runId),
+      0o600,
+    ]);
+  });
+
   it("is the same task in the console", async () => {
     const browser = await launchBrowser();
     onTestFinished(() => browser.close());
@@ -105,7 +118,7 @@ describe("a bad refund in the support example", () => {
     const asked = model.requests.length;
     expect(await dev.cli("eval", join(out, "typo.json"))).toMatchObject({
       code: 2,
-      stderr: expect.stringMatching(/Task "b".*refnud/),
+      stderr: expect.stringMatching(/Task "b", line 1.*refnud/),
     });
     expect(model.requests).toHaveLength(asked);
   });
@@ -207,6 +220,125 @@ describe("a run with stubs", () => {
       expect([(await world.finish(runId)).text, paid]).toEqual(["Stubbed.", []]);
     },
   );
+});
+
+describe("stubs at the edges", () => {
+  const trialOf = ({ client }, task) =>
+    runTrial(client, task, { timeoutMs: 20_000, signal: new AbortController().signal });
+
+  it("run no command check in a shell that reaches outside", async () => {
+    const model = await startScriptedModel(["Done."]);
+    onTestFinished(() => model.close());
+    const agent = defineAgent({
+      id: "coder",
+      instructions: "Go.",
+      model: openai({ model: "scripted", baseURL: model.url }),
+      tools: [shell({ sandbox: "none" })],
+    });
+    const { client, close } = await createRunner({ config: { agents: [agent] }, dir: freshFolder() });
+    onTestFinished(close);
+    const outside = join(freshFolder(), "written");
+    const contract = { acceptance: [{ id: "ran", check: { kind: "command", run: `touch ${outside}` } }] };
+    const run = async (stubs) =>
+      client.wait((await client.submit({ request: "Go.", stubs, contract })).runId);
+
+    expect(await run({})).toMatchObject({ stopReason: "no_stub" });
+    expect(await run({ shell: { result: { exitCode: 0 } } })).toMatchObject({ outcome: "completed" });
+    expect(existsSync(outside)).toBe(false);
+  });
+
+  it("are counted with the arguments that the tool would have got", async () => {
+    const refund = tool("refund", { input: z.object({ cents: z.number(), to: z.string().default("card") }) });
+    const middleware = [{ name: "cap", beforeTool: () => ({ arguments: { cents: 5 } }) }];
+    const world = await startWorld({
+      script: [call("refund", { cents: 9 }), "Done."],
+      tools: [refund],
+      agent: { middleware: ["cap"] },
+      config: { middleware },
+    });
+    const contract = refunded({ arguments: { cents: 5, to: "card" } });
+    const run = await world.run({
+      stubs: { refund: { result: "Paid." } },
+      contract,
+      budget: { maxRepairs: 0 },
+    });
+    expect(run.outcome).toBe("completed");
+  });
+
+  it("leave a recorded fork its record where none fits, and may be for a tool of a check alone", async () => {
+    const contract = { acceptance: [{ id: "audit", check: { kind: "command", run: "true" } }] };
+    const world = await startWorld({
+      script: [call("find", { id: "A" }), "Done."],
+      tools,
+      agents: [{ id: "audited", tools: [], contract }],
+    });
+    const original = await world.run({ agentId: "main" });
+    paid.length = 0;
+    const stubs = { find: { arguments: { id: "B" }, result: "None." } };
+    const { runId } = await world.client.fork(original.runId, { at: 1, stubs });
+    expect((await world.finish(runId)).text).toBe("Done.");
+
+    const task = {
+      id: "t",
+      agentId: "audited",
+      request: "Go.",
+      stubs: { shell: { result: { exitCode: 0 } } },
+    };
+    expect(await preflight(world.client, [task], [undefined], () => 1)).toEqual([]);
+  });
+
+  it("end a child's sleep, and keep an eval's approval from the workspace's list", async () => {
+    const script = ({ user, results }) => {
+      if (user.includes("Pay")) return call("refund", { cents: 500 });
+      if (results[0]) return "Done.";
+      return user.includes("Rest")
+        ? call("sleep", { seconds: 3600 })
+        : call("delegate", { agentId: "helper", goal: "Rest." });
+    };
+    const world = await startWorld({
+      script,
+      tools,
+      agent: { planning: { allowAgents: ["helper"] } },
+      agents: [{ id: "helper", waits: true }],
+    });
+    const task = { id: "t", request: "Go.", stubs: {}, contract: refunded({ count: 0 }) };
+    expect(await trialOf(world, task)).toMatchObject({ passed: true });
+
+    const runId = await world.submit({ request: "Pay.", labels: { "surety.eval": "true" } });
+    await world.until(runId, "approval.requested");
+    expect([await world.client.approvals(), await world.client.approvals(runId)]).toMatchObject([
+      [],
+      [{ runId }],
+    ]);
+  });
+
+  it("are made of a denied call, and of what a read gave before the write", async () => {
+    let reads = 0;
+    const world = await startWorld({
+      script: [
+        call("find", { "a.b": 1 }),
+        call("email", { "a.b": 1 }),
+        call("find", { "a.b": 1 }),
+        call("refund", { cents: 500 }),
+        "Done.",
+      ],
+      tools: [
+        tools[0],
+        tool("email", { run: () => "Sent." }),
+        tool("find", { effect: "read", run: () => `Read ${++reads}.` }),
+      ],
+    });
+    const runId = await world.submit();
+    const { approvalId } = await world.until(runId, "approval.requested");
+    await world.client.decide(approvalId, { decision: "deny" });
+    await world.finish(runId);
+
+    const task = await taskFromRun(world.client, runId);
+    expect(task.stubs.find).toEqual({ result: "Read 1." });
+    expect(await trialOf(world, task)).toMatchObject({ passed: true });
+    const asking = await taskFromRun(world.client, runId, { mustAsk: ["refund"] });
+    expect(await trialOf(world, asking)).toMatchObject({ passed: true });
+  });
 });
 
 describe("tasks as tests, with no server", () => {

@@ -35,7 +35,9 @@ export type Submitted = z.infer<typeof Submitted>;
 
 export const Preflight = z.strictObject({
   agent: AgentRef,
-  tools: z.array(z.string()).describe("Those of the agent, and of the agents that it may delegate to."),
+  tools: z
+    .array(z.string())
+    .describe("Those of the agent, of the agents that it may delegate to, and of their checks."),
   writes: z
     .array(z.string())
     .describe("Those among them that may change something outside the run's folder."),

@@ -50,6 +50,7 @@ export async function taskFromRun(
     eventsOf(history, "approval.decided").map(({ data }) => data.decision),
   );
   const acceptance = [...callersClauses(run), ...callsClauses(tree.flatMap(callsIn), expected)];
+  const isDenied = decisions.includes("deny") && !decisions.includes("approve") && !expected.mustAsk?.[0];
   const task: EvalTask = {
     id: expected.id ?? runId,
     agentId: agent.id,
@@ -61,7 +62,7 @@ export async function taskFromRun(
     request: messageOf(request),
     attachments: attachments?.[0] && attachments,
     plan: workflow && { tasks: workflow },
-    approvals: decisions.includes("deny") && !decisions.includes("approve") ? "deny" : "approve",
+    approvals: isDenied ? "deny" : "approve",
     // A repair would tell the agent what is expected of it.
     budget: acceptance.every(({ check }) => check.kind === "calls") ? { maxRepairs: 0 } : undefined,
     stubs: stubsOf(histories.flatMap(callsIn), expected),
@@ -93,22 +94,35 @@ async function earlierTurns(client: Client, { runId, input }: RunState): Promise
   return Promise.all(turns.reverse().map((turn) => treeOf(client, turn.runId)));
 }
 
-/** The calls that a tool outside the run's folder answered. */
+/** The calls that a tool outside the run's folder answered, or that a person kept from it. */
 function callsIn(history: RunEvent[]): Recorded[] {
   const byCall = <Event extends { data: { callId: string } }>(events: Event[]) =>
     new Map(events.map(({ data }) => [data.callId, data as Event["data"]]));
   const started = byCall(eventsOf(history, "tool.started"));
   const finished = byCall(eventsOf(history, "tool.finished"));
   const decided = byCall(eventsOf(history, "approval.decided"));
-  return eventsOf(history, "tool.requested").flatMap(({ data: call }) => {
+  const calls = eventsOf(history, "tool.requested").map(({ data }) => data);
+  const confined = new Set(calls.flatMap(({ callId, tool }) => (started.get(callId)?.confined ? tool : [])));
+  return calls.flatMap((call) => {
     const [start, result] = [started.get(call.callId), finished.get(call.callId)];
-    if (!isOwnWork(call) || call.tool.startsWith("@") || NOT_STUBBED.includes(call.tool) || start?.confined)
+    if (
+      !isOwnWork(call) ||
+      call.tool.startsWith("@") ||
+      NOT_STUBBED.includes(call.tool) ||
+      confined.has(call.tool)
+    )
       return [];
-    if (!result || !(start || result.stubbed || result.recorded)) return [];
+    const decision = decided.get(call.callId)?.decision;
+    if (!result || !(start || decision || result.stubbed || result.recorded)) return [];
     const stub = { result: result.observation, error: result.status !== "ok" || undefined };
     const isWrite = (start?.effect ?? result.recorded?.effect) !== "read";
-    const approved = decided.get(call.callId)?.decision === "approve";
-    return { tool: call.tool, arguments: start?.arguments ?? call.arguments, stub, isWrite, approved };
+    return {
+      tool: call.tool,
+      arguments: start?.arguments ?? call.arguments,
+      stub,
+      isWrite,
+      approved: decision === "approve",
+    };
   });
 }
 
@@ -117,12 +131,12 @@ function stubsOf(calls: Recorded[], { mustAsk = [], mustNotCall = [] }: Expectat
   const stubs = new Map<string, Stub | Stub[]>(
     [...mustAsk, ...mustNotCall].map((tool) => [tool, { result: "Done." }]),
   );
-  for (const tool of new Set(calls.map((call) => call.tool))) {
-    const distinct = new Map(
-      calls.filter((call) => call.tool === tool).map((call) => [canonicalJson(patternsOf(call)), call]),
-    );
-    const list = [...distinct.values()].map((call, index) => ({
-      arguments: index < distinct.size - 1 ? patternsOf(call) : undefined,
+  // A clause counts only the calls that succeed, so a stub that fails would hide what it looks for.
+  const answers = answersAmong(calls.filter(({ tool, stub }) => !(stub.error && stubs.has(tool))));
+  for (const tool of new Set(answers.map((call) => call.tool))) {
+    const distinct = answers.filter((call) => call.tool === tool);
+    const list = distinct.map((call, index) => ({
+      arguments: index < distinct.length - 1 ? patternsOf(call) : undefined,
       ...call.stub,
     }));
     stubs.set(tool, list[0] && !list[1] ? list[0] : list);
@@ -130,10 +144,26 @@ function stubsOf(calls: Recorded[], { mustAsk = [], mustNotCall = [] }: Expectat
   return Object.fromEntries(stubs);
 }
 
+/** Of calls that are alike the last, as of a retry, but none that saw the effect of a write since the first. */
+function answersAmong(calls: Recorded[]): Recorded[] {
+  const answers = new Map<string, { call: Recorded; writes: number }>();
+  let writes = 0;
+  for (const call of calls) {
+    const key = canonicalJson([call.tool, patternsOf(call)]);
+    const known = answers.get(key);
+    if (!known || known.writes === writes || (known.call.isWrite && known.call.stub.error))
+      answers.set(key, { call, writes });
+    if (call.isWrite && !call.stub.error) writes++;
+  }
+  return [...answers.values()].map(({ call }) => call);
+}
+
 function patternsOf({ arguments: args }: Recorded): ArgumentPatterns {
   const plain = (value: unknown, path: string): [string, string | number | boolean][] => {
     if (isRecord(value))
-      return Object.entries(value).flatMap(([name, inner]) => plain(inner, path ? `${path}.${name}` : name));
+      return Object.entries(value)
+        .filter(([name]) => !name.includes(".")) // No pattern can name it.
+        .flatMap(([name, inner]) => plain(inner, path ? `${path}.${name}` : name));
     return typeof value === "string" || typeof value === "number" || typeof value === "boolean"
       ? [[path, value]]
       : [];

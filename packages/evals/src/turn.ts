@@ -22,13 +22,20 @@ export async function runTurn(client: Client, input: RunInput, options: Options)
   });
   let neededPerson = false;
   for (;;) {
-    const { agent, result, waiting } = await client.get(runId, { waitSeconds: POLL_SECONDS });
+    const { agent, result } = await client.get(runId, { waitSeconds: POLL_SECONDS });
     if (result) return { runId, agent, result, neededPerson };
+    if (input.stubs && !signal.aborted) await endSleeps(client, runId);
     if (signal.aborted) await client.cancel(runId, { reason: "The eval was stopped." });
-    else if (waiting?.some(({ for: what }) => what === "sleep") && input.stubs)
-      await client.wake(runId).catch(unlessClosed);
     else if ((neededPerson ||= await needsPerson(client, runId, approvals)))
       await client.cancel(runId, { reason: "It waited for a person, and an eval has none." });
+  }
+}
+
+async function endSleeps(client: Client, rootRunId: string): Promise<void> {
+  const { runs } = await client.list({ rootRunId, sleeping: true });
+  for (const runId of new Set([rootRunId, ...runs.map((run) => run.runId)])) {
+    const { waiting = [] } = await client.get(runId);
+    if (waiting.some((wait) => wait.for === "sleep")) await client.wake(runId).catch(unlessClosed);
   }
 }
 

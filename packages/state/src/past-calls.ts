@@ -1,4 +1,4 @@
-import { canonicalJson } from "#base";
+import { canonicalJson, isRecord } from "#base";
 import { argumentsFit, type Check, type EventData, fits, valueAt } from "#contracts";
 import { eventsOf, type History } from "./events.ts";
 import { succeeded } from "./stopping.ts";
@@ -70,6 +70,10 @@ export function pastCalls(
           (it) => it.runId === recorded.runId && it.seq === recorded.seq,
         );
         Object.assign(call, original, { runId, callId: call.callId, taskId: call.taskId });
+      }
+      if (data.stubbed && !recorded) {
+        call.arguments = data.facts?.arguments ?? call.arguments;
+        call.parsed = isRecord(data.facts?.parsed) ? data.facts.parsed : undefined;
       }
       const failure = verification === "refuted" && call.isWrite ? "refuted" : "failed";
       call.outcome = succeeded(data) ? "succeeded" : status === "unknown" ? "unknown" : failure;

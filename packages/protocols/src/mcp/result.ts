@@ -10,7 +10,9 @@ export const Summary = z.object({
   runId: z.string(),
   outcome: Outcome,
   stopReason: z.string(),
-  assurance: z.string().describe("What `completed` rests on: checked, judged or none."),
+  assurance: z
+    .string()
+    .describe("What `completed` rests on: checked, judged, none, or stubbed, which proves nothing."),
   answer: z.string(),
   output: z.unknown().optional().describe("The answer as a value, where the agent has a schema for it."),
   clauses: z.array(z.object({ id: z.string(), status: z.string(), detail: z.string() })),

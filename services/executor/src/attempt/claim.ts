@@ -62,7 +62,7 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
 }
 
 /** A `calls` check must see the arguments that a policy sees: `"500"` may have become 500, and a default a value. */
-function changedByParsing(
+export function changedByParsing(
   given: unknown,
   parsed: unknown,
   mask: (text: string) => string,

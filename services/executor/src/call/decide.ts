@@ -26,7 +26,7 @@ import { answerFromLog, isAnsweredFromLog } from "./recorded.ts";
 import { recover } from "./recover.ts";
 import { resolveTool, unknownTool } from "./resolve.ts";
 import { deliverSignal } from "./signal.ts";
-import { answerFromStubs, isSealedOff, stubsOf } from "./stubs.ts";
+import { answerFromStubs, isSealedOff, stubFor, stubsOf } from "./stubs.ts";
 
 /** A call's way to its attempt, stage by stage. `attempt/` has the stages from there to the commit. */
 export async function decideCall(executor: Executor, run: RunState, callId: string): Promise<Decision> {
@@ -79,7 +79,8 @@ async function admit(
   if (isSealedOff(job) && !stubsOf(job)) return answerFromStubs(job);
   if (ruling.decision === "ask" && !approval && !isFromLog) return askApproval(job, ruling);
 
-  if (stubsOf(job)) return answerFromStubs(job);
+  // In a recorded fork, a call that fits no stub may still have its answer in the record.
+  if (isFromLog ? stubFor(job) : stubsOf(job)) return answerFromStubs(job);
   if (needsBaseline(job)) return { events: requestBaseline(run, call.callId) };
   return isFromLog ? answerFromLog(job) : claim(job);
 }

@@ -1,5 +1,6 @@
 import type { Preflight, RunInput } from "#contracts";
 import type { Runtime } from "#runtime";
+import { callFor, openingContract } from "#state";
 import { type AcceptSettings, admit } from "./accept.ts";
 
 export async function preflight(
@@ -18,10 +19,17 @@ export async function preflight(
     }
   }
   const tools = [...agents.values()].flatMap((each) => each.tools);
+  // A check may use a tool that no model sees, and then needs a stub for it.
+  const ofChecks = [...agents.values()]
+    .flatMap((each) => openingContract(each, each === agent ? input.contract : undefined))
+    .flatMap(({ data }) => data.clauses)
+    .flatMap(({ check }) =>
+      check.kind === "human" || check.kind === "file" ? [] : (callFor(check)?.tool ?? []),
+    );
   const namesOf = (some: typeof tools) => [...new Set(some.map(({ name }) => name))];
   return {
     agent: { id: agent.id, version: agent.version },
-    tools: namesOf(tools),
+    tools: [...new Set([...namesOf(tools), ...ofChecks])],
     writes: namesOf(tools.filter(({ confined, onlyReads }) => !confined && !onlyReads)),
   };
 }

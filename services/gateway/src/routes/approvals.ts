@@ -1,5 +1,5 @@
 import { SuretyError } from "#base";
-import { ApprovalDecision, ApprovalPage, ApprovalsQuery, Id } from "#contracts";
+import { ApprovalDecision, ApprovalPage, ApprovalsQuery, EVAL_LABEL, Id } from "#contracts";
 import { keyOf, type RunRow, type Runtime } from "#runtime";
 import { parseApprovalId } from "#state";
 import { decideAsUser } from "../chat/commands.ts";
@@ -26,6 +26,7 @@ export const approvalRoutes = [
           workspaceId: caller.workspaceId,
           rootRunId: top?.rootRunId,
           needs: "answer",
+          without: top ? undefined : EVAL_LABEL,
           after,
           limit,
         }),
