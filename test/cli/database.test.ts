@@ -35,7 +35,16 @@ it("`purge` deletes only the finished runs that match, and their ids stay taken"
   const left = async () => (await world.client.list()).runs.map(({ runId }) => runId).sort();
   expect(await on(world, "purge", "--user", "ann", "--dry-run")).toMatch(/^Would delete 1 run, /);
   expect(await left()).toEqual(["ann", "bo", "waits"]);
-  expect(await on(world, "purge", "--user", "ann")).toMatch(/^Deleted 1 run, /);
+  const purge = (...filter) => surety(["purge", ...filter, "--database-url", world.databaseUrl]);
+  expect(await purge("--workspace", "defualt")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('There is no workspace "defualt"'),
+  });
+  expect(await purge("--workspace", "default", "--user", "ann")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^Deleted 1 run, /),
+    stderr: expect.stringContaining("leaves 1 unfinished run"),
+  });
   expect(await left()).toEqual(["bo", "waits"]);
   await expect(world.submit({ runId: "ann", userId: "ann" })).rejects.toThrow(/purged run/);
 });

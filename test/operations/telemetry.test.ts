@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { SERVICES } from "../../packages/host/src/index.ts";
 import { validTraceparent } from "../../packages/runtime/src/index.ts";
+import { providerName } from "../../packages/runtime/src/telemetry/gen-ai.ts";
 import { call, say } from "../../packages/testing/src/index.ts";
 import { refundTool } from "../support/refund.ts";
 import { site } from "../support/site.ts";
@@ -131,4 +132,30 @@ it.each([
   [7, false],
 ])("takes the traceparent %s for valid: %s", (given, isValid) => {
   expect(validTraceparent(given)).toBe(isValid ? `00-${TRACE}-${SPAN}-01` : undefined);
+});
+
+it.each([
+  ["always_off", []],
+  ["parentbased_always_off", ["asked"]],
+  ["parentbased_traceidratio", ["alone", "asked"]],
+  ["always_on", ["alone", "asked", "declined"]],
+])("with the sampler %s traces %j", async (sampler, expected) => {
+  const spans = await collectSpans();
+  vi.stubEnv("OTEL_TRACES_SAMPLER", sampler);
+  const services = await startServices({ tools: [], script: [say("Done.")] });
+  await runTraced(services, "alone");
+  await runTraced(services, "asked", `00-${TRACE}-${SPAN}-01`);
+  await runTraced(services, "declined", `00-${TRACE}-${SPAN}-00`);
+  await services.stopAll();
+  expect([...new Set(spans.map((span) => span["surety.run.id"]))].toSorted()).toEqual(expected);
+});
+
+it.each([
+  ["api.openai.com", "openai"],
+  ["acme.openai.azure.com", "azure.ai.openai"],
+  ["generativelanguage.googleapis.com", "gcp.gemini"],
+  ["vertex.anthropic.messages", "gcp.vertex_ai"],
+  ["127.0.0.1:8080", "_OTHER"],
+])("names the provider %s as %s", (provider, name) => {
+  expect(providerName(provider)).toBe(name);
 });

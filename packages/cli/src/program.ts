@@ -237,6 +237,11 @@ function declareDatabase(program: Command): void {
     .option("--finish", "also take the newest format, after which no older release can start")
     .option(...urlFlag)
     .action(async (flags) => (await database()).migrate(flags));
+  withClientFlags(program.command("deploy"))
+    .description("publish and activate the config's agents, and name what the config breaks")
+    .option("--check", "change nothing")
+    .option(...urlFlag)
+    .action(async (flags) => (await database()).deploy(flags));
   withClientFlags(program.command("purge"))
     .description("delete finished runs, with their memories and artifacts")
     .option("--workspace <id>")

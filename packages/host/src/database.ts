@@ -54,6 +54,24 @@ export async function activateAgents(
   }
 }
 
+/** With `dryRun` it changes nothing, not even the tables: it runs before a release is rolled out. */
+export async function deploy(project: Project, url: string, by: string, { dryRun = false } = {}) {
+  const store = await openPostgres({ url, poolSize: 2 });
+  try {
+    const { catalog } = openAgents(project, store, memoryBus(systemClock));
+    if (!catalog)
+      throw new SuretyError("invalid_config", "The config has its own loader, so it has nothing to deploy.");
+    const { agents: definitions = [] } = project.config;
+    const agents = dryRun
+      ? await catalog.check(definitions)
+      : await catalog.publish(definitions, by, { activate: true });
+    const versions = new Map(agents.map(({ id, version }) => [id, { id, version }]));
+    return { agents: [...versions.values()], breakages: await catalog.breakages() };
+  } finally {
+    await store.close();
+  }
+}
+
 /** A gateway inside this process, for commands that find no stack up. */
 export async function loneGateway(
   project: Project,

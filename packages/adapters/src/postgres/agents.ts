@@ -12,6 +12,16 @@ function versions(db: Db, { id, version }: Partial<AgentRef>) {
     .orderBy("position");
 }
 
+function unfinishedRuns(db: Db, { id, version }: AgentRef) {
+  return db
+    .selectFrom("runs")
+    .select(["workspaceId", "runId"])
+    .where((is) => is.and({ agentId: id, agentVersion: version, finished: false }))
+    .orderBy("id")
+    .limit(MAX_NAMED_RUNS)
+    .execute();
+}
+
 async function record<Action extends AgentChange["action"]>(
   db: Db,
   action: Action,
@@ -69,13 +79,7 @@ export function postgresAgents(db: Db): AgentStore {
         if (!known) return "missing";
         if (known.retired) return "retired";
         const { id, version } = agent;
-        const usedBy = await transaction
-          .selectFrom("runs")
-          .select(["workspaceId", "runId"])
-          .where((is) => is.and({ agentId: id, agentVersion: version, finished: false }))
-          .orderBy("id")
-          .limit(MAX_NAMED_RUNS)
-          .execute();
+        const usedBy = await unfinishedRuns(transaction, agent);
         if (usedBy.length > 0) return { usedBy };
         await sql`
           with deactivated as (delete from active_agents where id = ${id} and version = ${version})
@@ -84,6 +88,8 @@ export function postgresAgents(db: Db): AgentStore {
         );
         return record(transaction, "retired", agent, by);
       }),
+
+    usedBy: (agent) => unfinishedRuns(db, agent),
 
     find: (agent) => versions(db, agent).executeTakeFirst(),
 

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { isRecord, messageOf, SuretyError } from "#base";
-import { UnavailableError } from "#runtime";
+import { DiskFullError, UnavailableError } from "#runtime";
 
 /**
  * SQLSTATEs of transient errors: a connection's failure, exhausted resources, a shutdown or cancellation, a
@@ -12,6 +12,7 @@ const REFUSED = /^(28|3D000|42501)/;
 /** Node's codes for a certificate that it doesn't trust. */
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 const NUL_IN_TEXT = "22021";
+const DISK_FULL = "53100";
 
 /** Names the server without its credentials. */
 export function addressOf(url: string): string {
@@ -48,7 +49,12 @@ export function explain(error: unknown, address: string, isAtWork = false): unkn
     if (REFUSED.test(code)) return refused("Check the database URL and its user's rights.");
     if (code === NUL_IN_TEXT)
       return new SuretyError("invalid_input", "A name holds a NUL character. Leave it out.");
-    if (!PASSING.test(code)) return error;
+    if (code === DISK_FULL)
+      return new DiskFullError(`The disk of Postgres at ${address} is full. Give it more room.`, {
+        cause: error,
+      });
+    // A fatal error ends the connection, whatever its code. Supabase's pooler gives its passing faults XX000.
+    if (!PASSING.test(code) && error.severity !== "FATAL") return error;
   }
   // The driver's own errors have no codes. All are about the connection, except a value that it can't encode.
   if (error instanceof TypeError || error instanceof RangeError) return error;

@@ -10,6 +10,8 @@ export type PurgeCounts = {
   events: number;
   artifacts: number;
   memories: number;
+  /** The runs that stay although their user or tenant is leaving. Present where there are any. */
+  unfinished?: number;
 } & TriggerCounts;
 /** Present where there were any. */
 type TriggerCounts = { schedules?: number; webhooks?: number };
@@ -26,9 +28,10 @@ type ArtifactKey = { workspaceId: string; sha256: Buffer };
 export async function purge(db: Db, request: PurgeRequest): Promise<PurgeCounts> {
   const scope = scopeOf(request);
   const triggers = await removeTriggers(db, scope, request);
-  if (request.dryRun) return { ...(await count(db, scope)), ...triggers };
+  const unfinished = request.olderThanMs === undefined ? await countUnfinished(db, scope) : undefined;
+  if (request.dryRun) return { ...(await count(db, scope)), ...triggers, unfinished };
 
-  const counts = { ...triggers, runs: 0, events: 0, artifacts: 0, memories: 0 };
+  const counts = { ...triggers, unfinished, runs: 0, events: 0, artifacts: 0, memories: 0 };
   for (let after = "0"; ; ) {
     const { rows } = await sql<{ id: string }>`
       select id from runs root where ${isDoomed(scope)} and id > ${after} order by id limit ${TREES_AT_ONCE}`.execute(
@@ -119,6 +122,14 @@ async function count(db: Db, scope: Scope): Promise<PurgeCounts> {
         and not exists (${LINKS} and not exists (select from doomed where doomed.id = link.run))) as artifacts
     from doomed`.execute(db);
   return rows[0] as PurgeCounts;
+}
+
+async function countUnfinished(db: Db, { inWorkspace, ofUser }: Scope): Promise<number | undefined> {
+  const { rows } = await sql<{ runs: number }>`
+    select count(*)::float8 as runs from runs where not finished and ${inWorkspace} and ${ofUser}`.execute(
+    db,
+  );
+  return rows[0]?.runs || undefined;
 }
 
 async function removeTrees(transaction: Db, scope: Scope, roots: string[]) {

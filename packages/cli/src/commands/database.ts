@@ -5,7 +5,7 @@ import { fold, headOf, REDUCER_VERSION } from "#state";
 import type { ClientFlags } from "../flags.ts";
 import { stackOrDatabase } from "../local/find.ts";
 import { note, print, printJson } from "../terminal.ts";
-import { counted } from "../words.ts";
+import { counted, nameOf } from "../words.ts";
 
 type Flags = ClientFlags & { databaseUrl?: string; workspace?: string };
 
@@ -28,6 +28,19 @@ export async function migrate(flags: Flags & { finish?: boolean }): Promise<void
   else if (applied.length === 0) print("The database is up to date.");
 }
 
+export async function deploy(flags: Flags & { check?: boolean }): Promise<void> {
+  const host = await import("#host");
+  const project = await host.loadProject(host.findConfig(flags));
+  const { agents, breakages } = await withDatabase(flags, (url) =>
+    host.deploy(project, url, "surety deploy", { dryRun: flags.check }),
+  );
+  if (breakages.length > 0) process.exitCode = 1;
+  if (flags.json) return printJson({ agents, breakages });
+  for (const agent of agents) print(`${nameOf(agent)} ${flags.check ? "would be" : "is"} active.`);
+  for (const { message } of breakages) note(message);
+  if (breakages.length === 0) print("The config has the code of every active agent and unfinished run.");
+}
+
 export async function purge(
   flags: Flags & { user?: string; olderThan?: number; dryRun?: boolean },
 ): Promise<void> {
@@ -35,7 +48,20 @@ export async function purge(
   if (workspaceId === undefined && userId === undefined && olderThanMs === undefined) {
     throw new SuretyError("invalid_input", "Say what to purge, with --older-than, --workspace or --user.");
   }
-  const counts = await withStore(flags, (store) => store.purge({ workspaceId, userId, olderThanMs, dryRun }));
+  const counts = await withStore(flags, async (store) => {
+    if (workspaceId !== undefined && !(await store.tenants.hasWorkspace(workspaceId)))
+      throw new SuretyError(
+        "invalid_input",
+        `There is no workspace ${JSON.stringify(workspaceId)}. "surety workspaces list" shows them.`,
+      );
+    return store.purge({ workspaceId, userId, olderThanMs, dryRun });
+  });
+  if (counts.unfinished) {
+    process.exitCode = 1;
+    note(
+      `This leaves ${counted(counts.unfinished, "unfinished run")}. Cancel what is left, and purge again.`,
+    );
+  }
   if (flags.json) return printJson(counts);
   const { runs, events, artifacts, memories } = counts;
   print(

@@ -44,6 +44,7 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
     const telemetry = await openTelemetry({ service: name, logger, store });
     opened.push(telemetry);
     const agents = openAgents(project, store, nats);
+    for (const { message } of (await agents.catalog?.breakages()) ?? []) logger.error(message);
     const environment = { store, bus: nats, loader: agents.loader, logger, onCommit: telemetry.onCommit };
     const host = { project, environment };
     const service =

@@ -25,6 +25,9 @@ export type CatalogOptions = StoredLoaderOptions & Pick<Store, "format"> & { cei
 
 export type Publication = AgentRef & { status: "published" | "unchanged"; active: boolean };
 
+/** A version that is in use, and whose code the config lacks. */
+export type Breakage = AgentRef & { active: boolean; runs: RunKey[]; message: string };
+
 const RUNS_NAMED = 10;
 
 /** Publishes, activates and retires agents. Each change is recorded with `by`, and signalled to every loader. */
@@ -83,6 +86,26 @@ export class Catalog {
       checked.push(agent);
     }
     return checked;
+  }
+
+  /** What would stop if every process had this config. */
+  async breakages(): Promise<Breakage[]> {
+    const found: Breakage[] = [];
+    for (const { id, version, definition, pins, active, retired } of await this.#agents.list()) {
+      try {
+        if (!retired) assembleAgent({ ...definition, version }, this.#registry, pins);
+      } catch (error) {
+        if (!(error instanceof SuretyError)) throw error;
+        const runs = await this.#agents.usedBy({ id, version });
+        const uses = [
+          ...(active ? ["is active, so new runs are refused"] : []),
+          ...(runs[0] ? [`has unfinished runs, which can't go on (${named(runs)})`] : []),
+        ];
+        const message = `Under this config ${id}@${version} can't be loaded. It ${uses.join(", and it ")}. ${error.message}`;
+        if (uses[0]) found.push({ id, version, active, runs, message });
+      }
+    }
+    return found;
   }
 
   /** Also the way to roll back. A version whose code has left the config is refused. */
@@ -145,11 +168,14 @@ function otherContent({ id, version }: AgentRef): SuretyError {
   );
 }
 
+function named(runs: RunKey[]): string {
+  const names = runs.slice(0, RUNS_NAMED).map(({ workspaceId, runId }) => `${workspaceId}/${runId}`);
+  return names.join(", ") + (runs.length > RUNS_NAMED ? " and more" : "");
+}
+
 function inUse({ id, version }: AgentRef, runs: RunKey[]): SuretyError {
-  const named = runs.slice(0, RUNS_NAMED).map(({ workspaceId, runId }) => `${workspaceId}/${runId}`);
-  const list = named.join(", ") + (runs.length > RUNS_NAMED ? " and more" : "");
   return new SuretyError(
     "version_in_use",
-    `Version "${version}" of agent "${id}" is used by unfinished runs: ${list}. Let them end, or cancel them.`,
+    `Version "${version}" of agent "${id}" is used by unfinished runs: ${named(runs)}. Let them end, or cancel them.`,
   );
 }

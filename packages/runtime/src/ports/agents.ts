@@ -24,6 +24,8 @@ export interface AgentStore {
    * Retiring the active version leaves the agent without one.
    */
   retire(agent: AgentRef, by: string): Promise<"retired" | "missing" | { usedBy: RunKey[] }>;
+  /** Its unfinished runs, oldest first, up to MAX_NAMED_RUNS. */
+  usedBy(agent: AgentRef): Promise<RunKey[]>;
   find(agent: AgentRef): Promise<AgentVersion | undefined>;
   activeVersion(agentId: string): Promise<string | undefined>;
   /** Oldest first. */
@@ -31,7 +33,6 @@ export interface AgentStore {
   changes(agentId?: string): Promise<AgentChange[]>;
 }
 
-/** How many of the runs that keep a version from retiring are named. */
 export const MAX_NAMED_RUNS = 100;
 
 export function isSameContent(a: PublishedAgent, b: PublishedAgent): boolean {

@@ -12,6 +12,8 @@ export class UnavailableError extends SuretyError {
   }
 }
 
+export class DiskFullError extends UnavailableError {}
+
 /** One run's next events. The first one's `seq` is what the writer expects to be free. */
 export type Append = RunKey & { events: StoredEvent[]; head: Head; notices?: Notice[] };
 

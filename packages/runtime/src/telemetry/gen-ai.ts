@@ -22,10 +22,32 @@ export function invokeAgent({ input: { agent, conversationId } }: RunState): Nam
   });
 }
 
+/** The conventions' names, by what a host or the AI SDK's name for a provider contains. The first match counts. */
+const PROVIDERS = [
+  ["azure", "azure.ai.openai"],
+  ["bedrock", "aws.bedrock"],
+  ["vertex", "gcp.vertex_ai"],
+  ["aiplatform", "gcp.vertex_ai"],
+  ["google", "gcp.gemini"],
+  ["anthropic", "anthropic"],
+  ["openai", "openai"],
+  ["cohere", "cohere"],
+  ["deepseek", "deepseek"],
+  ["groq", "groq"],
+  ["mistral", "mistral_ai"],
+  ["perplexity", "perplexity"],
+  ["api.x.ai", "x_ai"],
+  ["xai.", "x_ai"],
+] as const;
+
+export const providerName = (provider: string) =>
+  PROVIDERS.find(([part]) => provider.includes(part))?.[1] ?? "_OTHER";
+
 export function chat({ start, end }: ModelAttempt): Named {
   const { usage, providerResponseId } = end.data;
   return operation("chat", start.data.model, {
-    "gen_ai.provider.name": start.data.provider,
+    "gen_ai.provider.name": providerName(start.data.provider),
+    "surety.provider": start.data.provider,
     "gen_ai.request.model": start.data.model,
     "gen_ai.request.max_tokens": start.data.manifest.maxOutputTokens,
     "gen_ai.response.id": providerResponseId,

@@ -1,10 +1,10 @@
 import type { Logger } from "pino";
-import { SuretyError } from "#base";
 import type { RunEvent } from "#contracts";
 import { ownEvents, type RunState } from "#state";
 import { Attempts } from "./attempts.ts";
 import { logEvents } from "./logs.ts";
 import type { CensusSource } from "./metrics.ts";
+import { samplingOf } from "./sampling.ts";
 
 export { validTraceparent } from "./traceparent.ts";
 
@@ -21,8 +21,8 @@ export type Telemetry = {
 
 /** The libraries are imported here, so that a process without telemetry, or without a collector, never loads them. */
 export async function openTelemetry({ service, logger, store }: TelemetryOptions): Promise<Telemetry> {
-  const ratio = tracedRatio(process.env);
-  const traces = ratio === undefined ? undefined : (await import("./traces.ts")).openTraces(service, ratio);
+  const sampling = samplingOf(process.env);
+  const traces = sampling && (await import("./traces.ts")).openTraces(service, sampling);
   const { openMetrics, renderCensus } = await import("./metrics.ts");
   const metrics = openMetrics();
   const attempts = new Attempts();
@@ -50,17 +50,4 @@ export async function openTelemetry({ service, logger, store }: TelemetryOptions
     },
     close: async () => traces?.close().catch(warn("The last spans did not reach the collector")),
   };
-}
-
-/** Undefined when tracing is off. The variables are OpenTelemetry's own. */
-function tracedRatio(env: NodeJS.ProcessEnv): number | undefined {
-  const hasCollector = env.OTEL_EXPORTER_OTLP_ENDPOINT || env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT;
-  if (!hasCollector || env.OTEL_SDK_DISABLED?.toLowerCase() === "true" || env.OTEL_TRACES_EXPORTER === "none")
-    return undefined;
-  const ratio = Number(env.OTEL_TRACES_SAMPLER_ARG || 1);
-  if (ratio >= 0 && ratio <= 1) return ratio;
-  throw new SuretyError(
-    "invalid_setting",
-    "OTEL_TRACES_SAMPLER_ARG is the share of runs to trace. Give a number from 0 to 1.",
-  );
 }

@@ -22,16 +22,16 @@ import { sha256 } from "../artifacts.ts";
 import type { Observed } from "./attempts.ts";
 import { chat, executeTool, invokeAgent, type Named } from "./gen-ai.ts";
 import { idsOf } from "./logs.ts";
+import type { Sampling } from "./sampling.ts";
 
 type Recorded = Named & { from: number; to: number; kind?: SpanKind; error?: string };
 type Place = { traceId: string; parentId?: string; spanId?: string };
 
 /**
  * A run's trace id and span id follow from its state, so every service adds to one trace and no message carries a
- * context. Spans are recorded whole, from events, once they have ended. `ratio` of the runs are traced, unless
- * their caller has decided.
+ * context. Spans are recorded whole, from events, once they have ended.
  */
-export function openTraces(service: string, ratio: number) {
+export function openTraces(service: string, { ratio, followsCaller }: Sampling) {
   const sampler = new TraceIdRatioBasedSampler(ratio);
   const random = new RandomIdGenerator();
   // The SDK takes a span's ids only from its generator.
@@ -64,9 +64,10 @@ export function openTraces(service: string, ratio: number) {
   function observe({ run, events, requests, calls }: Observed): void {
     const [, callersTrace, callersSpan, flags] = run.input.traceparent?.split("-") ?? [];
     const traceId = callersTrace ?? hashOf(run, rootRunIdOf(run)).slice(-32);
-    const sampled = flags
-      ? Number.parseInt(flags, 16) & TraceFlags.SAMPLED
-      : sampler.shouldSample(ROOT_CONTEXT, traceId).decision === SamplingDecision.RECORD_AND_SAMPLED;
+    const sampled =
+      flags && followsCaller
+        ? Number.parseInt(flags, 16) & TraceFlags.SAMPLED
+        : sampler.shouldSample(ROOT_CONTEXT, traceId).decision === SamplingDecision.RECORD_AND_SAMPLED;
     if (!sampled) return;
 
     const spanId = spanIdOf(run, run.runId);

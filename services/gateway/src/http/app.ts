@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { brief, isRecord, parseUserData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES } from "#contracts";
+import { DiskFullError } from "#runtime";
 import { holderOf, ownTurn } from "../chat/participant.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
 import { documents } from "../documents/index.ts";
@@ -84,9 +85,11 @@ export function createApp(shared: Shared): Hono<Hosted> {
     if (error instanceof SuretyError && error.code !== "unavailable") return problemResponse(error);
     // The cause may name a host or hold a query, which are the operator's to see.
     runtime.logger.error({ err: error, method: http.req.method, path: http.req.path }, "A request failed");
+    const cause =
+      error instanceof DiskFullError ? "The database's disk is full" : "The database is out of reach";
     return problemResponse(
       error instanceof SuretyError
-        ? new SuretyError("unavailable", "The database is out of reach. Try again shortly.")
+        ? new SuretyError("unavailable", `${cause}. Try again shortly.`)
         : new SuretyError("internal_error", "The gateway failed. Its log has the cause."),
     );
   });

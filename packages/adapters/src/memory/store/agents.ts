@@ -12,6 +12,13 @@ import { keyOf, type Runs } from "./runs.ts";
 
 type Entry = { agent: PublishedAgent; retired: boolean };
 
+function unfinishedRuns(runs: Runs, agent: AgentRef) {
+  return [...runs.values()]
+    .filter(({ row }) => row.status !== "finished" && nameOf(row.agent) === nameOf(agent))
+    .slice(0, MAX_NAMED_RUNS)
+    .map(keyOf);
+}
+
 const nameOf = ({ id, version }: AgentRef) => `${id}@${version}`;
 
 export function memoryAgents(clock: Clock, runs: Runs) {
@@ -53,14 +60,14 @@ export function memoryAgents(clock: Clock, runs: Runs) {
       const known = versions.get(nameOf(agent));
       if (!known) return "missing";
       if (known.retired) return "retired";
-      const users = [...runs.values()].filter(
-        ({ row }) => row.status !== "finished" && nameOf(row.agent) === nameOf(agent),
-      );
-      if (users.length > 0) return { usedBy: users.slice(0, MAX_NAMED_RUNS).map(keyOf) };
+      const usedBy = unfinishedRuns(runs, agent);
+      if (usedBy.length > 0) return { usedBy };
       known.retired = true;
       if (active.get(agent.id) === agent.version) active.delete(agent.id);
       return record("retired", agent, by);
     },
+
+    usedBy: async (agent) => unfinishedRuns(runs, agent),
 
     async find(agent) {
       const known = versions.get(nameOf(agent));
