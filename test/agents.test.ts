@@ -97,7 +97,7 @@ describe("the life of an agent under `surety dev`", () => {
     await expect(versionOfNewRun({ agentVersion: "3.10" })).rejects.toMatchObject({
       code: "deleted_version",
     });
-    expect((await dev.cli("agents", "list")).stdout).toMatch(
+    expect((await dev.cli("agents", "list", "support")).stdout).toMatch(
       /1 +active.*\n.*2 +published.*\n.*3.10 +retired/,
     );
   });

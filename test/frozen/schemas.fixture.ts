@@ -60,6 +60,7 @@ function narrowings(old, now, at) {
       narrowings(field, now.properties?.[key] ?? false, `${at}.${key}`),
     ),
     ...Object.keys(now).flatMap((key) => {
+      if (key === "$defs" && !old.$defs) return [];
       if (STRUCTURE.includes(key) || isDeepStrictEqual(old[key], now[key])) return [];
       return NESTED.includes(key) ? narrowings(old[key] ?? {}, now[key], at) : [`${at} has another ${key}`];
     }),

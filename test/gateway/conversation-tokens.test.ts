@@ -72,7 +72,8 @@ it.each(["memory", "Postgres"])(
       store: kind === "Postgres" ? (await freshStore()).store : undefined,
     });
     const elsewhere = ann.clientOf(await ann.keyFor("other", "submit", "read"));
-    const others = [
+    // Fresh for each route, since there are more routes than a token may ask for in a second.
+    const others = async () => [
       await ann.tokenFor("d"),
       await ann.tokenFor("c", "bob"),
       await ann.tokenFor("c", "ann", elsewhere),
@@ -80,7 +81,7 @@ it.each(["memory", "Postgres"])(
     const before = await ann.holdings();
 
     for (const route of ROUTES) {
-      const replies = await Promise.all(others.map((token) => ann.visit(route, token)));
+      const replies = await Promise.all((await others()).map((token) => ann.visit(route, token)));
       expect(
         replies.map(({ status }) => status),
         route.name,

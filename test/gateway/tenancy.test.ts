@@ -25,6 +25,7 @@ const CONTINUED = { id: "m", role: "assistant", parts: [] };
  */
 const WALK = {
   submitRun: { by: ["submit"], json: { request: "Hi", attachments: [file.ref] }, stranger: 400 },
+  preflight: { by: ["submit"], json: { request: "Hi", attachments: [file.ref] }, stranger: 400 },
   listRuns: { by: ["read"], stranger: 200 },
   getRun: { by: ["read", "token"], stranger: 404 },
   readEvents: { by: ["read", "token"], stranger: 404 },
@@ -67,6 +68,7 @@ const WALK = {
   listDeliveries: { by: ["admin"], stranger: 404 },
   resendDelivery: { by: ["admin"], stranger: 404 },
   whoami: { by: SCOPES, stranger: 200 },
+  listActiveAgents: { by: SCOPES, stranger: 200 },
   listKeys: { by: ["admin"], query: "?workspaceId=acme", stranger: 403 },
   createKey: { by: ["admin"], json: { name: "n", scopes: ["admin"], workspaceId: "acme" }, stranger: 403 },
   revokeKey: { by: ["admin"], stranger: 404 },

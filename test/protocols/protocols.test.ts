@@ -82,7 +82,10 @@ describe("MCP", () => {
     });
     const calling = (await mcpClient("legacy", transport)).callTool(task(`Pay after ${signal}.`));
     await eventually(() => dev.client.approvals()).toHaveLength(1);
-    process.kill((await dev.currentPids()).gateway, signal);
+    const { gateway } = await dev.currentPids();
+    process.kill(gateway, signal);
+    // A gateway that drains still answers for a moment.
+    await eventually(() => dev.currentPids()).not.toMatchObject({ gateway });
     await approveWhenAsked();
     expect((await calling).structuredContent.outcome).toBe("completed");
     expect(await runsOf(`Pay after ${signal}`)).toHaveLength(1);

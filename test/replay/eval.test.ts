@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { runTrial } from "../../packages/cli/src/debug/eval/trial.ts";
+import { runTrial } from "../../packages/evals/src/index.ts";
 import { call } from "../../packages/testing/src/index.ts";
 import { refundTool } from "../support/refund.ts";
 import { startWorld } from "../support/world.ts";

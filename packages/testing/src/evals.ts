@@ -31,7 +31,8 @@ export function testTasks(
         ...options
       } = typeof open === "function" ? await open() : open;
       const agent = agentId === undefined ? undefined : { id: agentId };
-      const { client, close } = await createRunner(options);
+      const runner = await createRunner(options);
+      const { client } = runner;
       try {
         const writes = await preflight(client, [task], [agent], linesOf(content, tasks));
         if (writes.length > 0 && !realWrites)
@@ -47,7 +48,7 @@ export function testTasks(
         assert.ok(passed, reason);
         assert.ok(route?.correct ?? true, `It took the route ${route?.taken}, not ${route?.expected}.`);
       } finally {
-        await close();
+        await runner.close();
       }
     });
   }

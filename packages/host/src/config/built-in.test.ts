@@ -17,7 +17,7 @@ it("uses the default model over Responses, or the API that is set", async () => 
   vi.stubEnv("SURETY_MODEL_API", " Chat\r");
   expect(await encoding()).toMatchObject({ format: "openai-chat/1" });
   vi.stubEnv("SURETY_MODEL_API", "completions");
-  await expect(encoding()).rejects.toThrow("Set it to chat or responses.");
+  await expect(encoding()).rejects.toThrow("Set it to chat, responses or anthropic.");
 });
 
 it("takes over from the retired default that an agent pinned, and from no other model", async () => {
