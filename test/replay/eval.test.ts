@@ -48,6 +48,6 @@ it("runs a task's history first, as its user, and counts its cost", async () => 
 
   expect(model.requests[2].body).toMatch(/One\..*Noted\..*Two\..*Noted\..*Go\./);
   expect(trial).toMatchObject({ passed: true, usage: { modelCalls: 3 } });
-  const { runs } = await client.list({ userId: "ada" });
+  const { runs } = await client.list({ userId: "ada", evals: true });
   expect(runs.map(({ runId }) => runId).reverse()).toEqual([...trial.earlierRunIds, trial.runId]);
 });

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { finishUpgrade, memoryBus, migrate, openPostgres } from "#adapters";
 import { SuretyError } from "#base";
+import type { AgentRef } from "#contracts";
 import type { Gateway } from "#gateway";
-import { systemClock } from "#runtime";
+import { type Breakage, systemClock } from "#runtime";
 import type { Project } from "./project.ts";
 import { hostGateway, openAgents } from "./services.ts";
 
@@ -55,7 +56,12 @@ export async function activateAgents(
 }
 
 /** With `dryRun` it changes nothing, not even the tables: it runs before a release is rolled out. */
-export async function deploy(project: Project, url: string, by: string, { dryRun = false } = {}) {
+export async function deploy(
+  project: Project,
+  url: string,
+  by: string,
+  { dryRun = false } = {},
+): Promise<{ agents: AgentRef[]; breakages: Breakage[] }> {
   const store = await openPostgres({ url, poolSize: 2 });
   try {
     const { catalog } = openAgents(project, store, memoryBus(systemClock));

@@ -82,7 +82,7 @@ describe("a purge", () => {
     const child = script(store, "child", { rootRunId: "root", parentRunId: "root" });
     await script(store, "root").add([finished]);
     await child.add();
-    expect(await store.purge({ workspaceId: "acme" })).toEqual(NOTHING);
+    expect(await store.purge({ workspaceId: "acme" })).toEqual({ ...NOTHING, unfinished: 1 });
     await child.add([finished]);
     expect(await store.purge({ workspaceId: "acme" })).toMatchObject({ runs: 2 });
   });

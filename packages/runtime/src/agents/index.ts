@@ -1,5 +1,5 @@
 export { assembleAgent, publishedFormOf } from "./assemble.ts";
-export { Catalog, type CatalogOptions, type Publication } from "./catalog.ts";
+export { type Breakage, Catalog, type CatalogOptions, type Publication } from "./catalog.ts";
 export { codeIn, createRegistry, isRuntimeTool, type Registrations, type Registry } from "./registry.ts";
 export { ACTIVE_TTL_MS, StoredLoader, type StoredLoaderOptions } from "./stored-loader.ts";
 export { strictLoader } from "./strict-loader.ts";
