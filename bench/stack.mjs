@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { createClient } from "surety/client";
 import { removeDataFolder } from "#stack";
+import { NEWEST_FORMAT } from "../dist/packages/contracts/src/index.js";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -69,7 +70,11 @@ class Stack {
 
   /** The first value of a query. */
   async ask(query) {
-    const database = new pg.Client(this.databaseUrl);
+    // Only a session that names the database's format may write to it.
+    const database = new pg.Client({
+      connectionString: this.databaseUrl,
+      options: `-c surety.format=${NEWEST_FORMAT}`,
+    });
     await database.connect();
     const { rows } = await database.query({ text: query, rowMode: "array" }).finally(() => database.end());
     return Number(rows[0]?.[0]);
