@@ -4,12 +4,16 @@ import { treeOf } from "../../packages/audit/src/index.ts";
 import { createClient } from "../../packages/client/src/index.ts";
 import { SERVICES } from "../../packages/contracts/src/index.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
+import { WAITING_ORDER } from "../chaos/waits.ts";
 import { ORDERS } from "../chaos/workload.ts";
 import { auditRun, exportLines } from "../support/audit.ts";
 import { startFleet } from "./fleet.ts";
 
 const REFUSES_TO_START = /from a newer Surety.* Upgrade this one\./;
-const INPUTS = ORDERS.filter(({ cancelInMs }) => !cancelInMs).map(({ input }) => input);
+/** The first release has no waits. */
+const INPUTS = ORDERS.filter((order) => !order.cancelInMs && order !== WAITING_ORDER).map(
+  ({ input }) => input,
+);
 
 async function serveAll(fleet, release) {
   const services = await Promise.all(SERVICES.map((name) => fleet.serve(release, name)));
