@@ -176,6 +176,18 @@ describe("typing", () => {
     expect(await page.getByLabel("Reason").inputValue()).toBe("Checked in a rush");
   });
 
+  it("goes back to the view that was chosen just before a link was followed", async () => {
+    const page = await open((await waiting("Pay Ivo.")).runId);
+    const controls = [
+      page.getByRole("button", { name: "events", exact: true }),
+      page.getByRole("link", { name: "Runs", exact: true }),
+    ];
+    const handles = await Promise.all(controls.map((control) => control.elementHandle()));
+    await page.evaluate((elements) => elements.map((element) => element.click()), handles);
+    await page.goBack();
+    await eventually(() => page.getByRole("listbox", { name: "Events" }).count()).toBe(1);
+  });
+
   it("sends once on a second Enter, and keeps what is typed meanwhile", async () => {
     const runId = await submit({ request: "Muse." });
     const page = await open(runId);

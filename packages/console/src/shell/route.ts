@@ -24,10 +24,14 @@ export function hrefOf(path: string, query: Query = {}): string {
 }
 
 export function go(path: string, query?: Query): void {
+  writeAddress?.();
   location.hash = hrefOf(path, query);
 }
 
 let addressTimer: ReturnType<typeof setTimeout> | undefined;
+let writeAddress: (() => void) | undefined;
+// A click may follow a link, and Back must then return to the page as it was left.
+addEventListener("click", () => writeAddress?.(), { capture: true });
 
 /** Changes the page's query without a step in the browser's history. */
 export function setQuery(change: Query): void {
@@ -39,8 +43,11 @@ export function setQuery(change: Query): void {
   // Browsers cap how often the address may change, and a slider moves faster than that.
   clearTimeout(addressTimer);
   const { hash } = location;
-  addressTimer = setTimeout(() => {
+  writeAddress = () => {
+    clearTimeout(addressTimer);
+    writeAddress = undefined;
     if (route.value !== next || location.hash !== hash) return;
     history.replaceState(null, "", hrefOf(id ? `${section}/${id}` : section, next.query));
-  }, 150);
+  };
+  addressTimer = setTimeout(writeAddress, 150);
 }
