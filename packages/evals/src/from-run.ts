@@ -14,7 +14,7 @@ import {
 } from "#contracts";
 import { treeOf } from "#diagnosis";
 import { eventsOf, fold, isOwnWork, type RunState } from "#state";
-import type { EvalTask } from "./tasks.ts";
+import { type EvalTask, MAX_EARLIER_TURNS } from "./tasks.ts";
 
 export type Expectations = {
   id?: string;
@@ -27,7 +27,6 @@ export type Expectations = {
 
 type Recorded = { tool: string; arguments: unknown; stub: Stub; isWrite: boolean; approved: boolean };
 
-const MAX_EARLIER_TURNS = 50;
 const NOT_STUBBED: string[] = [...Object.values(RUNTIME_TOOLS), SLEEP.name, WAIT_FOR_SIGNAL.name];
 
 /** A task that puts the run's request again, and answers its calls as they were answered. Results hold no secret. */
@@ -149,7 +148,7 @@ function answersAmong(calls: Recorded[]): Recorded[] {
   const answers = new Map<string, { call: Recorded; writes: number }>();
   let writes = 0;
   for (const call of calls) {
-    const key = canonicalJson([call.tool, patternsOf(call)]);
+    const key = likenessOf(call);
     const known = answers.get(key);
     if (!known || known.writes === writes || (known.call.isWrite && known.call.stub.error))
       answers.set(key, { call, writes });
@@ -157,6 +156,9 @@ function answersAmong(calls: Recorded[]): Recorded[] {
   }
   return [...answers.values()].map(({ call }) => call);
 }
+
+/** The same for calls that no pattern tells apart. */
+const likenessOf = (call: Recorded) => canonicalJson([call.tool, patternsOf(call)]);
 
 function patternsOf({ arguments: args }: Recorded): ArgumentPatterns {
   const plain = (value: unknown, path: string): [string, string | number | boolean][] => {
@@ -184,7 +186,7 @@ function callsClauses(calls: Recorded[], { mustAsk = [], mustNotCall = [] }: Exp
   );
   const alike = new Map<string, Recorded[]>();
   for (const call of writes) {
-    const key = canonicalJson([call.tool, patternsOf(call)]);
+    const key = likenessOf(call);
     alike.set(key, [...(alike.get(key) ?? []), call]);
   }
   const checks = [

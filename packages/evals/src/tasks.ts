@@ -5,7 +5,7 @@ import { extendContract, usesFolder } from "#state";
 
 export const MAX_TASKS_BYTES = 16 * 1024 * 1024;
 /** A model is shown no more than these. */
-const MAX_EARLIER_TURNS = 50;
+export const MAX_EARLIER_TURNS = 50;
 
 const clausesIn = (contract: SuccessContract) => extendContract([], "caller", contract).data.clauses;
 

@@ -4,7 +4,7 @@ import { type AgentRef, EVAL_LABEL, type RunInput, type RunResult } from "#contr
 import { diagnose, type Fault, treeOf } from "#diagnosis";
 import { addUsage } from "#state";
 import type { EvalTask } from "./tasks.ts";
-import { runTurn, type Turn } from "./turn.ts";
+import { type Limits, runTurn, type Turn } from "./turn.ts";
 
 export type AgentName = { id: string; version?: string };
 
@@ -35,7 +35,7 @@ export function inputOf(task: EvalTask, agent: AgentName | undefined): RunInput 
 export async function runTrial(
   client: Client,
   task: EvalTask,
-  { agent: name, ...limits }: { agent: AgentName | undefined; timeoutMs: number; signal: AbortSignal },
+  { agent: name, ...limits }: { agent: AgentName | undefined } & Limits,
 ): Promise<Trial> {
   const { id: taskId, route: expected, history = [], approvals } = task;
   const conversationId = history.length > 0 ? `eval-${ulid()}` : undefined;

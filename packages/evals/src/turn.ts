@@ -5,13 +5,15 @@ import type { EvalTask } from "./tasks.ts";
 
 export type Turn = { runId: string; agent: AgentRef; result: RunResult; neededPerson: boolean };
 
-type Options = Pick<EvalTask, "approvals"> & { timeoutMs: number; signal: AbortSignal };
+export type Limits = { timeoutMs?: number; signal: AbortSignal };
+type Options = Pick<EvalTask, "approvals"> & Limits;
 
+const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const POLL_SECONDS = 0.25;
 
 /** Takes one run to its end. Where it waits for more than the task's `approvals` can give, it is cancelled. */
 export async function runTurn(client: Client, input: RunInput, options: Options): Promise<Turn> {
-  const { approvals, timeoutMs, signal } = options;
+  const { approvals, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
   signal.throwIfAborted();
   const submit = (given: RunInput) =>
     client.submit({ ...given, notify: false, deadline: Date.now() + timeoutMs });

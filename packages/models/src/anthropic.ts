@@ -1,9 +1,8 @@
 import type { Model } from "#contracts";
 import { MESSAGES_FORMAT, type MessagesEncoding } from "./encode/messages.ts";
-import { checkKey } from "./key.ts";
+import { endpointFields } from "./endpoint-fields.ts";
 import { lister } from "./list.ts";
-import { type AnthropicOptions, commonFields, settleAnthropic } from "./options.ts";
-import { isReasoningModel } from "./providers.ts";
+import { type AnthropicOptions, settleAnthropic } from "./options.ts";
 import { sender } from "./send.ts";
 import { anthropicAddress } from "./transport/address.ts";
 import { Endpoint } from "./transport/client.ts";
@@ -26,13 +25,8 @@ export function anthropic(options: AnthropicOptions): Model {
   };
   const endpoint = new Endpoint(anthropicAddress(settings));
   return {
-    ...commonFields(settings),
-    id: model,
-    provider: baseURL.host,
-    capabilities: { ...capabilities, documents: settings.documents },
-    reasons: isReasoningModel(model),
+    ...endpointFields(settings),
     encoding,
-    checkSettings: () => checkKey(settings),
     send: sender(settings, encoding, endpoint, "/v1/messages"),
     listModels: lister(settings, endpoint, "/v1/models?limit=1000"),
   };

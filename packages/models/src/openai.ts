@@ -1,9 +1,9 @@
 import type { Model } from "#contracts";
 import { FORMATS, type OpenAIEncoding } from "./encode/encoding.ts";
-import { checkKey } from "./key.ts";
+import { endpointFields } from "./endpoint-fields.ts";
 import { lister } from "./list.ts";
-import { commonFields, type OpenAIOptions, settleOpenAI } from "./options.ts";
-import { isAzure, isReasoningModel } from "./providers.ts";
+import { type OpenAIOptions, settleOpenAI } from "./options.ts";
+import { isAzure } from "./providers.ts";
 import { sender } from "./send.ts";
 import { openaiAddress } from "./transport/address.ts";
 import { Endpoint } from "./transport/client.ts";
@@ -26,13 +26,8 @@ export function openai(options: OpenAIOptions): Model {
   };
   const endpoint = new Endpoint(openaiAddress(settings));
   return {
-    ...commonFields(settings),
-    id: model,
-    provider: baseURL.host,
-    capabilities: { ...capabilities, documents: settings.documents },
-    reasons: isReasoningModel(model),
+    ...endpointFields(settings),
     encoding,
-    checkSettings: () => checkKey(settings),
     send: sender(settings, encoding, endpoint, PATHS[api]),
     // Azure lists its catalog, while a request names one of the account's deployments.
     listModels: isAzure(baseURL) ? undefined : lister(settings, endpoint, "/models"),

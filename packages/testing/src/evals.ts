@@ -4,8 +4,6 @@ import { SuretyError } from "#base";
 import { linesOf, parseTasks, preflight, runTrial } from "#evals";
 import { createRunner, type RunnerOptions } from "#host";
 
-const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-
 export type TaskOptions = RunnerOptions & {
   /** In place of each task's own, and of the config's default. */
   agentId?: string;
@@ -24,12 +22,7 @@ export function testTasks(
   const tasks = parseTasks(content, file);
   for (const task of tasks) {
     test(task.id, async () => {
-      const {
-        agentId,
-        timeoutMs = DEFAULT_TIMEOUT_MS,
-        realWrites,
-        ...options
-      } = typeof open === "function" ? await open() : open;
+      const { agentId, timeoutMs, realWrites, ...options } = typeof open === "function" ? await open() : open;
       const agent = agentId === undefined ? undefined : { id: agentId };
       const runner = await createRunner(options);
       const { client } = runner;

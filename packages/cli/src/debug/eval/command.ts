@@ -35,8 +35,6 @@ type Flags = ClientFlags & {
   yes?: boolean;
 };
 
-const DEFAULT_TIMEOUT_MS = 10 * 60_000;
-
 export async function evaluate(file: string, flags: Flags): Promise<void> {
   const content = readNamedFile(file, MAX_TASKS_BYTES);
   const tasks = parseTasks(content, file);
@@ -92,7 +90,7 @@ async function runAll(
   flags: Flags,
   stop: AbortController,
 ): Promise<Trial[][]> {
-  const { agent: agents = [undefined], repeat, concurrency, timeout: timeoutMs = DEFAULT_TIMEOUT_MS } = flags;
+  const { agent: agents = [undefined], repeat, concurrency, timeout: timeoutMs } = flags;
   const planned = tasks.flatMap((task) =>
     Array.from({ length: repeat }, () => agents.map((agent) => ({ task, agent }))).flat(),
   );
