@@ -19,6 +19,10 @@ export type Workspace = {
   policy?: PolicyRule[];
   /** How many of its runs may be at work at once. */
   concurrency?: number;
+  /** Its finished runs and its memories are purged once they are this old. */
+  retentionDays?: number;
+  /** What its models may cost in a day and in a month, in UTC. */
+  maxCostUsd?: { day?: number; month?: number };
 };
 
 /** A value, the name of an environment variable, or a function. The last two resolve on first use. */

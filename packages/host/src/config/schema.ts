@@ -67,7 +67,15 @@ const Shape = z.strictObject({
   workspaces: z
     .record(
       Id,
-      z.strictObject({ dir: Text, policy: z.array(PolicyRule), concurrency: z.int().positive() }).partial(),
+      z
+        .strictObject({
+          dir: Text,
+          policy: z.array(PolicyRule),
+          concurrency: z.int().positive(),
+          retentionDays: z.number().positive(),
+          maxCostUsd: z.partialRecord(z.enum(["day", "month"]), z.number().nonnegative()),
+        })
+        .partial(),
     )
     .optional(),
   secrets: z
