@@ -12,7 +12,8 @@ import {
   withAnswerSchemas,
 } from "#contracts";
 import { sha256 } from "../artifacts.ts";
-import { isRuntimeTool, type Registry, registryFor, schemaHashOf } from "./registry.ts";
+import { isRuntimeTool, type Registry, registryFor } from "./registry.ts";
+import { hasSchema, shapeHashOf, wordedHashOf } from "./schema-hash.ts";
 
 const DERIVED_VERSION_CHARS = 12;
 
@@ -29,7 +30,8 @@ export function assembleAgent(definition: AgentDefinition, shared: Registry, pin
 
   const models = Object.fromEntries(modelNamesOf(definition).map((name) => [name, modelNamed(name)]));
   const tools = toolNamesOf(definition).map((name) => findTool(id, name, registry, pins));
-  const version = definition.version ?? deriveVersion(definition, pinsOf({ models, tools }));
+  // Hashed as in the first release, or an upgrade would take unfinished runs' versions from a user's loader.
+  const version = definition.version ?? deriveVersion(definition, pinsOf({ models, tools }, wordedHashOf));
   return Object.freeze({
     id,
     version,
@@ -48,8 +50,8 @@ export function assembleAgent(definition: AgentDefinition, shared: Registry, pin
 }
 
 /** The agent as data again, with what its names mean. */
-export function publishedFormOf(agent: Agent): PublishedAgent {
-  return { id: agent.id, version: agent.version, definition: agent.definition, pins: pinsOf(agent) };
+export function publishedFormOf(agent: Agent, hashOf = shapeHashOf): PublishedAgent {
+  return { id: agent.id, version: agent.version, definition: agent.definition, pins: pinsOf(agent, hashOf) };
 }
 
 /** Its own, then those of the config's agents of that id: the same version first, and otherwise the last. */
@@ -59,11 +61,11 @@ function answerSchemasFor(definition: AgentDefinition, registry: Registry) {
   return [...new Set([definition, ...sameVersion, ...namesakes].flatMap(answerSchemasOf))];
 }
 
-function pinsOf({ models, tools }: Pick<Agent, "models" | "tools">): Pins {
+function pinsOf({ models, tools }: Pick<Agent, "models" | "tools">, hashOf: (tool: Tool) => string): Pins {
   return {
     models: Object.fromEntries(Object.entries(models).map(([name, model]) => [name, model.id])),
     tools: Object.fromEntries(
-      tools.map((tool) => [tool.name, { version: tool.version, schemaHash: schemaHashOf(tool) }]),
+      tools.map((tool) => [tool.name, { version: tool.version, schemaHash: hashOf(tool) }]),
     ),
   };
 }
@@ -104,7 +106,7 @@ function findTool(agentId: string, name: string, registry: Registry, pins?: Pins
   const pin = pins.tools[name];
   const wanted = `the tool "${name}" at version ${pin?.version}`;
   const tool = versions.findLast(({ version }) => version === pin?.version) ?? missing(agentId, wanted);
-  if (schemaHashOf(tool) === pin?.schemaHash) return tool;
+  if (hasSchema(tool, pin?.schemaHash)) return tool;
   return missing(agentId, `${wanted} with the input schema that it had when the agent was published`);
 }
 

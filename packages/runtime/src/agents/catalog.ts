@@ -18,6 +18,7 @@ import {
 } from "../ports/index.ts";
 import { assembleAgent, publishedFormOf } from "./assemble.ts";
 import type { Registry } from "./registry.ts";
+import { hasSchema, shapeHashOf, wordedHashOf } from "./schema-hash.ts";
 import { AGENTS_TOPIC, type AgentSignal, StoredLoader, type StoredLoaderOptions } from "./stored-loader.ts";
 import { type Ceilings, validateAgent } from "./validate.ts";
 
@@ -77,11 +78,17 @@ export class Catalog {
     for (const definition of definitions) {
       const assembled = assembleAgent(definition, this.#registry);
       await validateAgent(assembled, { registry: this.#registry, ceilings: this.#ceilings, canDelegateTo });
-      const agent = publishedFormOf(assembled);
-      await admitAgent({ format: this.#format }, agent);
+      const ref = { id: assembled.id, version: assembled.version };
       const namesake =
-        checked.find(({ id, version }) => id === agent.id && version === agent.version) ??
-        (await this.#agents.find(agent));
+        checked.find(({ id, version }) => id === ref.id && version === ref.version) ??
+        (await this.#agents.find(ref));
+      const hashOf = (await this.#format()) === 1 ? wordedHashOf : shapeHashOf;
+      const agent = publishedFormOf(assembled, (tool) => {
+        // A version keeps the kind of hash that it was published with.
+        const pinned = namesake?.pins.tools[tool.name]?.schemaHash;
+        return pinned && hasSchema(tool, pinned) ? pinned : hashOf(tool);
+      });
+      await admitAgent({ format: this.#format }, agent);
       if (namesake && !isSameContent(namesake, agent)) throw otherContent(agent);
       checked.push(agent);
     }

@@ -1,4 +1,4 @@
-import { canonicalJson, SuretyError } from "#base";
+import { SuretyError } from "#base";
 import {
   type Agent,
   type AgentDefinition,
@@ -12,7 +12,6 @@ import {
   type Tool,
   ToolConflictError,
 } from "#contracts";
-import { sha256 } from "../artifacts.ts";
 
 /** The code that definitions refer to by name. */
 export type Registry = {
@@ -79,10 +78,6 @@ export function codeIn({ models, tools, wholeAgents }: Registry): { models: Mode
     ],
     tools: [...new Set([...tools.values(), ...wholeAgents.map((agent) => agent.tools)].flat())],
   };
-}
-
-export function schemaHashOf(tool: Tool): string {
-  return sha256(canonicalJson(tool.inputSchema));
 }
 
 export function isRuntimeTool(name: string): boolean {
