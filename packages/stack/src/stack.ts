@@ -6,13 +6,27 @@ import { keptSecret, openDataFolder, realFolder } from "./data-folder.ts";
 import { freePort, LOOPBACK, portProblem } from "./processes/ports.ts";
 import { type Supervised, type Supervisor, supervise } from "./processes/supervisor.ts";
 import { findBubblewrap } from "./programs/sandbox.ts";
-import type { Server, ServerOptions } from "./servers/launch.ts";
+import { stopWhenJetStreamIsOff } from "./servers/jetstream-watch.ts";
+import { requireRoom, type Server, type ServerOptions } from "./servers/launch.ts";
 import { startNats } from "./servers/nats.ts";
 import { startPostgres } from "./servers/postgres.ts";
 import { startService } from "./service.ts";
 
 /** Node 20's size. That of Node 24 adds over 100 MB to each busy service. */
 const YOUNG_GENERATION = "--max-semi-space-size=16";
+
+/** The user's shell may hold these for another NATS, and the stack's own would refuse them. */
+const ANOTHER_NATS_UNSET = Object.fromEntries(
+  [
+    "NATS_CA",
+    "NATS_CERT",
+    "NATS_KEY",
+    "NATS_CREDS",
+    "NATS_NKEY",
+    "SURETY_NATS_DOMAIN",
+    "SURETY_NATS_REPLICAS",
+  ].map((name) => [name, undefined]),
+);
 
 export interface StackOptions {
   dataDir: string;
@@ -45,6 +59,7 @@ export interface Stack extends StackInfo {
 export async function startStack(options: StackOptions): Promise<Stack> {
   const dir = realFolder(options.dir);
   const dataDir = openDataFolder(options.dataDir);
+  requireRoom("The stack", dataDir);
   const claim = await claimDataFolder(dataDir);
   const notify = (line: string) => options.onLog(line, "stack");
   const pids: StackInfo["pids"] = {};
@@ -82,6 +97,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     return url;
   }
 
+  async function startWatchedNats(serverOptions: ServerOptions): Promise<Server> {
+    const server = await startNats(serverOptions);
+    void stopWhenJetStreamIsOff(server, () => notify("NATS has switched JetStream off, as on a full disk"));
+    return server;
+  }
+
   /** The services go first: they need the servers to record the work that they drain. */
   function stop(): Promise<void> {
     stopped ??= stopAll(services)
@@ -94,7 +115,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     const port = await gatewayPort(options.port);
     const [databaseUrl, natsUrl, bwrap] = await Promise.all([
       options.databaseUrl ?? keepServer("postgres", startPostgres),
-      options.natsUrl ?? keepServer("nats", startNats),
+      options.natsUrl ?? keepServer("nats", startWatchedNats),
       findBubblewrap(notify),
     ]);
     await options.prepare({ databaseUrl, natsUrl });
@@ -107,6 +128,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       ...options.env,
       DATABASE_URL: databaseUrl,
       NATS_URL: natsUrl,
+      ...(!options.natsUrl && ANOTHER_NATS_UNSET),
       SURETY_DATA_DIR: dataDir,
       SURETY_HOST: LOOPBACK,
       SURETY_PORT: String(name === "gateway" ? port : 0),

@@ -1,4 +1,5 @@
-import { closeSync, existsSync, openSync, readFileSync, renameSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, renameSync, statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SuretyError } from "#base";
 import { readIfPresent, writePrivate } from "../data-folder.ts";
@@ -9,6 +10,7 @@ import type { Program } from "../programs/find.ts";
 
 /** Long enough for recovery after a crash on a slow disk. */
 const START_TIMEOUT_MS = 120_000;
+const LEAST_FREE_BYTES = 1024 * 1024;
 
 export interface Server extends Running {
   /** Includes the credentials. */
@@ -43,6 +45,7 @@ export async function launch({
   logFile,
   readyText,
 }: Launch): Promise<Running> {
+  requireRoom(title, dirname(logFile));
   if (existsSync(logFile)) renameSync(logFile, `${logFile}.1`);
   const log = openSync(logFile, "a", 0o600);
   const { child, ...server } = await spawnChild(program.path, args, {
@@ -57,15 +60,32 @@ export async function launch({
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (child.exitCode === null && child.signalCode === null && Date.now() < deadline) {
     if (readFileSync(logFile, "utf8").includes(readyText)) return server;
+    // On a full disk the log would never say so.
+    if (isFull(dirname(logFile))) break;
     await sleep(10);
   }
   await server.stop();
+  requireRoom(title, dirname(logFile));
   const lines = readFileSync(logFile, "utf8").trim().split("\n");
   const cause = lines.find((line) => /FATAL|PANIC|\[FTL\]|could not bind/.test(line)) ?? lines.at(-1);
   throw new SuretyError(
     "server_failed",
     `${title} did not start: ${cause || `it ${describeExit(await server.exited)}`}. See ${logFile}`,
   );
+}
+
+export function requireRoom(title: string, folder: string): void {
+  if (!isFull(folder)) return;
+  throw new SuretyError(
+    "server_failed",
+    `${title} can't start, because the disk of ${folder} is full. Free some of it, or name another folder with --data-dir.`,
+  );
+}
+
+function isFull(folder: string): boolean {
+  const { blocks, bfree, bavail, bsize } = statfsSync(folder);
+  // Root may use the reserve. A file system without a size reports no blocks at all.
+  return blocks > 0 && (process.getuid?.() === 0 ? bfree : bavail) * bsize < LEAST_FREE_BYTES;
 }
 
 /** Picks the port and records it in `file`, so that a restart keeps the server's URL. */

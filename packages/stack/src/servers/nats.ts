@@ -4,6 +4,9 @@ import { freePort, LOOPBACK } from "../processes/ports.ts";
 import { findProgram } from "../programs/find.ts";
 import { keptPort, launch, type Server, type ServerOptions } from "./launch.ts";
 
+/** More than any stream is given. */
+const MAX_STORE_BYTES = 2 ** 40;
+
 /** One node's place in a cluster. All nodes share the password, so that a client can move between them. */
 export interface NatsClusterNode {
   routePort: number;
@@ -40,6 +43,8 @@ export async function startNats(options: ServerOptions & { cluster?: NatsCluster
   const config = {
     listen: `${LOOPBACK}:${port}`,
     authorization: { user: "surety", password, timeout: 10 },
+    // By default the streams' limits must fit the free disk, though they are seldom reached.
+    jetstream: { max_file_store: MAX_STORE_BYTES },
     ...(cluster && clusterConfig(cluster)),
   };
   writePrivate(configFile, JSON.stringify(config, null, 2));
