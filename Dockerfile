@@ -1,10 +1,13 @@
-FROM node:22-bookworm-slim AS build
+# Any Debian image with Node, npm and a user `node` whose id is 1000.
+ARG BASE=docker.io/library/node:22-bookworm-slim
+
+FROM ${BASE} AS build
 WORKDIR /opt/surety
 COPY . .
 RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
 
 # One image for all five services. Extend it with the toolchains that your agents' commands need.
-FROM node:22-bookworm-slim
+FROM ${BASE}
 RUN apt-get update \
   && apt-get install -y --no-install-recommends bubblewrap ca-certificates git \
   && rm -rf /var/lib/apt/lists/*
