@@ -5,10 +5,9 @@ import { AckPolicy } from "nats";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { connectNats, migrate } from "../../packages/adapters/src/index.ts";
 import { freshStore, openForTest, sessionOn } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
-import { findProgram, removeDataFolder, startPostgres } from "../../packages/stack/src/index.ts";
-import { freePort } from "../../packages/stack/src/processes/ports.ts";
-import { launch } from "../../packages/stack/src/servers/launch.ts";
+import { removeDataFolder, startPostgres } from "../../packages/stack/src/index.ts";
 import { freshFolder } from "../support/fresh.ts";
+import { natsWith } from "../support/nats.ts";
 import { gatewayOn, refusalOf } from "./gateway.fixture.ts";
 import { eventually, gatewayBetween, outsiderOn } from "./nats.fixture.ts";
 
@@ -22,25 +21,11 @@ function certificate() {
   return { certFile, keyFile };
 }
 
-async function natsWith(config) {
-  const [dir, port] = [freshFolder(), await freePort()];
-  writeFileSync(join(dir, "nats.conf"), `listen: 127.0.0.1:${port}\n${config}`);
-  const server = await launch({
-    title: "NATS",
-    program: await findProgram("nats-server"),
-    args: ["--config", join(dir, "nats.conf"), "--jetstream", "--store_dir", dir],
-    logFile: join(dir, "nats.log"),
-    readyText: "Server is ready",
-  });
-  onTestFinished(() => server.stop());
-  return `127.0.0.1:${port}`;
-}
-
 describe("NATS", () => {
   it("with the documented permissions lets a publisher into its own workspace and no further", async () => {
     const manual = readFileSync(new URL("../../docs/nats.md", import.meta.url), "utf8");
     const [, documented] = /```conf\n(.*?)```/s.exec(manual);
-    const host = await natsWith(`SURETY_PASSWORD: ours\nACME_PASSWORD: theirs\n${documented}`);
+    const { host } = await natsWith(`SURETY_PASSWORD: ours\nACME_PASSWORD: theirs\n${documented}`);
     const gateway = await gatewayBetween((await freshStore()).url, { url: `nats://surety:ours@${host}` });
     await gateway.client.workspaces.create("acme");
     const operator = await outsiderOn(`nats://surety:ours@${host}`);
@@ -60,8 +45,13 @@ describe("NATS", () => {
     for await (const rejection of rejections)
       expect(rejection.json()).toMatchObject({ runId: "r2", code: "forbidden" });
 
+    // NATS 2.14 and later can put a domain and an account's hash before the stream.
+    const longAck = (consumer) => `$JS.ACK._.hash.SURETY_EVENTS.${consumer}.1.1.1.1.0`;
+    await expect(acme.connection.request(longAck("acme"))).rejects.toMatchObject({ code: "503" });
+
     const denied = { code: "PERMISSIONS_VIOLATION" };
     for (const subject of [
+      longAck("another"),
       "surety.v1.input.default",
       "surety.v1.events.acme.r1.run.finished",
       "surety.internal.mailbox.planner",
@@ -81,7 +71,7 @@ describe("NATS", () => {
 
   it("is reached over mutual TLS with a password, and refused in one line with a wrong one or a wrong authority", async () => {
     const [server, client] = [certificate(), certificate()];
-    const host = await natsWith(`
+    const { host } = await natsWith(`
       authorization { user: surety, password: "p@ss/word" }
       tls { cert_file: "${server.certFile}", key_file: "${server.keyFile}", ca_file: "${client.certFile}", verify: true }`);
     const url = `tls://surety:p%40ss%2Fword@${host}`;

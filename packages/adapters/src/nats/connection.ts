@@ -3,12 +3,15 @@ import { type ConnectionOptions, connect, ErrorCode, type NatsConnection } from 
 import type { Logger } from "pino";
 import { isRecord, messageOf, SuretyError } from "#base";
 import { UnavailableError } from "#runtime";
+import { authenticatorOf, type CredentialFiles } from "./credentials.ts";
 
-export type NatsOptions = {
+export type NatsOptions = CredentialFiles & {
   /** `nats://user:password@host:4222`, or `tls://…`. For a cluster, several with commas between them. */
   url: string;
   /** How many servers hold each stream. New streams get 1, and existing ones keep theirs, if absent. */
   replicas?: number;
+  /** The JetStream domain that holds the streams, for a leaf node whose hub has them. */
+  domain?: string;
   /** Paths of PEM files. Giving any of them requires TLS. */
   tls?: { caFile?: string; certFile?: string; keyFile?: string };
   logger?: NatsLogger;
@@ -30,8 +33,8 @@ const NOT_UP_YET = new Set<unknown>([
 ]);
 
 /** Waits for the server. After that the connection reconnects without limit. */
-export async function dial({ url, tls, logger, signal }: NatsOptions): Promise<NatsConnection> {
-  const options = connectionOptions(url, tls);
+export async function dial({ url, tls, logger, signal, ...files }: NatsOptions): Promise<NatsConnection> {
+  const options = { ...connectionOptions(url, tls), authenticator: authenticatorOf(files) };
   const where = options.servers.join(", ");
   for (let tries = 0; ; tries++) {
     try {
@@ -40,7 +43,7 @@ export async function dial({ url, tls, logger, signal }: NatsOptions): Promise<N
       if (!(isRecord(error) && NOT_UP_YET.has(error.code))) {
         throw new SuretyError(
           "nats_refused",
-          `Can't connect to NATS at ${where}: ${messageOf(error)}. Check the credentials in its URL and the TLS files.`,
+          `Can't connect to NATS at ${where}: ${messageOf(error)}. Check the credentials and the TLS files.`,
           { cause: error },
         );
       }

@@ -1,14 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Events, type JetStreamManager, type Msg, type NatsConnection, NatsError } from "nats";
-import { messageOf, SuretyError } from "#base";
-import type { Subscription } from "#runtime";
+import { Events, type JetStreamManager, type Msg, type NatsConnection } from "nats";
+import { messageOf } from "#base";
+import { type Subscription, UnavailableError } from "#runtime";
 import { type NatsOptions, RETRY_MS } from "./connection.ts";
 import { Puller } from "./puller.ts";
-import { ensureQueue, ensureStream, type Queue, STREAMS } from "./streams.ts";
+import { describeOutage, refusalOf } from "./refusals.ts";
+import { ensureQueue, ensureStream, hasStream, type Queue, STREAMS } from "./streams.ts";
 
-export const API_TIMEOUT_MS = 2000;
-const REPLICAS_NEED_CLUSTER = 10074;
+const API_TIMEOUT_MS = 2000;
 const ACK_DELAY_MS = 50;
+
+const apiPrefixOf = ({ domain }: NatsOptions) => (domain ? `$JS.${domain}.API` : "$JS.API");
+
+export function managerOf(connection: NatsConnection, options: NatsOptions): Promise<JetStreamManager> {
+  const apiPrefix = apiPrefixOf(options);
+  return connection.jetstreamManager({ apiPrefix, checkAPI: false, timeout: API_TIMEOUT_MS });
+}
 
 /** A connection that keeps its streams and consumers through outages. */
 export class Link {
@@ -30,6 +37,26 @@ export class Link {
     return this.#online && !this.connection.isClosed();
   }
 
+  /** Whether the server at the other end holds the streams itself: no cluster or leaf node lies between. */
+  isDirect(): boolean {
+    const { info } = this.connection;
+    const { domain } = this.options;
+    if (!info?.jetstream || info.cluster) return false;
+    return !domain || ("domain" in info && info.domain === domain);
+  }
+
+  /** Makes a missing stream anew, which a ready service would do at its next use. */
+  async hasStreams(): Promise<boolean> {
+    const checks = Object.values(STREAMS).map(async (stream) => {
+      if (!(await hasStream(this.manager, stream)))
+        await ensureStream(this.manager, stream, this.options.replicas);
+    });
+    return Promise.all(checks).then(
+      () => true,
+      () => false,
+    );
+  }
+
   /** Drops the message while NATS is out of reach. */
   send(subject: string, body: Uint8Array | string) {
     if (!this.isConnected()) return;
@@ -43,7 +70,16 @@ export class Link {
   pull(queue: Queue, slots: number, handle: (message: Msg) => Promise<void>): Subscription {
     const { replicas, logger } = this.options;
     const ensure = () => ensureQueue(this.manager, queue, replicas);
-    const puller = new Puller({ connection: this.connection, queue, slots, ensure, handle, logger });
+    const apiPrefix = apiPrefixOf(this.options);
+    const puller = new Puller({
+      connection: this.connection,
+      apiPrefix,
+      queue,
+      slots,
+      ensure,
+      handle,
+      logger,
+    });
     this.#pullers.add(puller);
     return { stop: () => puller.stop().finally(() => this.#pullers.delete(puller)) };
   }
@@ -75,15 +111,14 @@ export class Link {
         for (const stream of Object.values(STREAMS)) await ensureStream(this.manager, stream, replicas);
         return;
       } catch (error) {
-        if (error instanceof NatsError && error.api_error?.err_code === REPLICAS_NEED_CLUSTER) {
-          throw new SuretyError(
-            "nats_refused",
-            `NATS is one server, so it can't hold ${replicas} replicas. Ask for 1.`,
-          );
-        }
-        if (tries % 20 === 2)
-          logger?.warn(`Waiting for NATS to create Surety's streams: ${messageOf(error)}`);
-        await sleep(RETRY_MS, undefined, { signal });
+        // When two services create a stream at once, NATS counts its room twice. So ask again first.
+        const refusal = tries > 2 && refusalOf(error, this.connection, this.options);
+        if (refusal) throw refusal;
+        const cause = describeOutage(error, this.options);
+        if (tries % 20 === 3) logger?.warn(`Waiting for NATS to create Surety's streams: ${cause}`);
+        await sleep(RETRY_MS, undefined, { signal }).catch(() => {
+          throw new UnavailableError(`NATS did not create Surety's streams: ${cause}.`, { cause: error });
+        });
       }
     }
   }

@@ -2,11 +2,9 @@ import { rmSync } from "node:fs";
 import { AckPolicy, connect, DiscardPolicy, type StreamConfig } from "nats";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { freshNats, startNats } from "../../../../test/support/fresh.ts";
-
+import { eventually, getsThrough, natsWith, open } from "../../../../test/support/nats.ts";
 import { message, reader, storedEvent } from "./bus.fixture.ts";
-import { connectNats, type InputMessage, type Nats, type NatsOptions } from "./index.ts";
-
-const eventually = <Value>(probe: () => Value) => expect.poll(probe, { timeout: 40_000, interval: 20 });
+import { connectNats, type InputMessage } from "./index.ts";
 
 function stoppedAfterTest<Server extends { stop(): Promise<unknown> }>(server: Server) {
   onTestFinished(async () => {
@@ -15,27 +13,12 @@ function stoppedAfterTest<Server extends { stop(): Promise<unknown> }>(server: S
   return server;
 }
 
-async function open(options: NatsOptions) {
-  const logger = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
-  const nats = await connectNats({ logger, ...options });
-  onTestFinished(() => nats.close());
-  return { nats, logger };
-}
-
 /** Another program on the same server. */
 async function outsider(url: string) {
   const { host, username, password } = new URL(url);
   const connection = await connect({ servers: host, user: username, pass: password });
   onTestFinished(() => connection.close());
   return connection;
-}
-
-/** Posts again and again, as the sweep does. */
-function getsThrough(nats: Nats, mailbox: ReturnType<typeof reader>, seq: number) {
-  return eventually(() => {
-    nats.post("planner", message(seq));
-    return mailbox.seqs();
-  }).toContain(seq);
 }
 
 const feedOf = (runId: string, seqs: number[]) =>
@@ -63,6 +46,13 @@ describe("connecting", () => {
     await expect(connectNats({ url: "surety:hunter2@" })).rejects.toThrow(/^The NATS URL is not valid/);
     await expect(connectNats({ url, replicas: 3 })).rejects.toThrow(/one server/);
     await expect(connectNats({ url: url.replace("nats:", "tls:") })).rejects.toThrow(/TLS/);
+  });
+
+  it("names a server's lack of storage", async () => {
+    const { url } = await natsWith("", { jetstream: "max_file_store: 100MB" });
+    await expect(connectNats({ url })).rejects.toThrow(
+      /^NATS has too little storage.*896 MB.*max_file_store/,
+    );
   });
 });
 
@@ -97,6 +87,18 @@ describe("mailboxes", () => {
     await (await (await outsider(url)).jetstreamManager()).streams.delete("SURETY_MAILBOXES");
 
     await getsThrough(nats, planner, 2);
+  });
+
+  it("of one disk lose their consumer after ten idle minutes, and no others do", async () => {
+    const { url } = stoppedAfterTest(await freshNats());
+    const { nats } = await open({ url });
+    for (const name of ["executor-default", "executor-default@disk1"]) reader(nats, name);
+    const { consumers } = await (await outsider(url)).jetstreamManager();
+
+    await eventually(async () => {
+      const all = await consumers.list("SURETY_MAILBOXES").next();
+      return Object.fromEntries(all.map(({ name, config }) => [name, config.inactive_threshold ?? 0]));
+    }).toEqual({ "executor-default": 0, "executor-default@disk1": 600e9 });
   });
 
   it("drop what is no message, and say so", async () => {

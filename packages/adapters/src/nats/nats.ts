@@ -1,13 +1,14 @@
-import type { NatsConnection } from "nats";
-import { SuretyError } from "#base";
-import type { PublicSubjects } from "#runtime";
+import { type PublicSubjects, UnavailableError } from "#runtime";
 import { type NatsBus, natsBus } from "./bus.ts";
 import { dial, type NatsOptions } from "./connection.ts";
-import { API_TIMEOUT_MS, Link } from "./link.ts";
+import { Link, managerOf } from "./link.ts";
 import { publicSubjects } from "./public-subjects.ts";
+import { describeOutage, refusalOf } from "./refusals.ts";
 
 export interface Nats extends NatsBus, PublicSubjects {
   isConnected(): boolean;
+  /** Whether every stream answers. A server that has switched JetStream off stays connected. */
+  hasStreams(): Promise<boolean>;
   /** Stops every consumer, waits for their handlers, and sends what is still buffered. */
   close(): Promise<void>;
 }
@@ -16,14 +17,13 @@ export interface Nats extends NatsBus, PublicSubjects {
 export async function connectNats(options: NatsOptions): Promise<Nats> {
   const connection = await dial(options);
   try {
-    requireJetStream(connection);
-    const manager = await connection.jetstreamManager({ checkAPI: false, timeout: API_TIMEOUT_MS });
-    const link = new Link(connection, manager, options);
+    const link = new Link(connection, await managerOf(connection, options), options);
     await link.ensureStreams(options.signal);
     return {
       ...natsBus(link),
       ...publicSubjects(link),
       isConnected: () => link.isConnected(),
+      hasStreams: () => link.hasStreams(),
       close: () => link.close(),
     };
   } catch (error) {
@@ -36,14 +36,13 @@ export async function connectNats(options: NatsOptions): Promise<Nats> {
 export async function pingNats(options: NatsOptions): Promise<void> {
   const connection = await dial({ ...options, signal: AbortSignal.abort() });
   try {
-    requireJetStream(connection);
+    await (await managerOf(connection, options)).getAccountInfo();
+  } catch (error) {
+    throw (
+      refusalOf(error, connection, options) ??
+      new UnavailableError(`${describeOutage(error, options)}.`, { cause: error })
+    );
   } finally {
     await connection.close();
-  }
-}
-
-function requireJetStream({ info }: NatsConnection): void {
-  if (!info?.jetstream) {
-    throw new SuretyError("nats_refused", "This NATS server has no JetStream. Start it with --jetstream.");
   }
 }

@@ -14,6 +14,8 @@ type Pull = { left: number; inbox: Subscription; watchdog: NodeJS.Timeout };
 
 export type PullerOptions = {
   connection: NatsConnection;
+  /** `$JS.API`, or that of a domain. */
+  apiPrefix: string;
   queue: Queue;
   slots: number;
   /** Creates the stream and the consumer if they are missing. */
@@ -64,7 +66,7 @@ export class Puller {
     const free = this.#options.slots - this.#running.size - this.#asked;
     if (free === 0 || free < this.#asked || this.#recovering || this.#isOver) return;
 
-    const { connection, queue } = this.#options;
+    const { connection, apiPrefix, queue } = this.#options;
     const reply = createInbox();
     const pull: Pull = {
       left: free,
@@ -79,7 +81,9 @@ export class Puller {
     this.#pulls.add(pull);
     this.#asked += free;
     const request = JSON.stringify({ batch: free, expires: nanos(PULL_MS) });
-    connection.publish(`$JS.API.CONSUMER.MSG.NEXT.${queue.stream.name}.${queue.name}`, request, { reply });
+    connection.publish(`${apiPrefix}.CONSUMER.MSG.NEXT.${queue.stream.name}.${queue.name}`, request, {
+      reply,
+    });
   }
 
   #take(pull: Pull, message: Msg) {

@@ -55,8 +55,21 @@ export const STREAMS = {
   },
 } satisfies Record<string, Stream>;
 
+/** What the streams reserve, in words. */
+export function roomFor(storage: `${StorageType}`): string {
+  const streams = Object.values<Stream>(STREAMS).filter((stream) => (stream.storage ?? "file") === storage);
+  return `${streams.reduce((bytes, { max_bytes = 0 }) => bytes + max_bytes, 0) / MB} MB`;
+}
+
 /** A durable pull consumer, which every instance of a service shares. */
-export type Queue = { stream: Stream; name: string; subject: string; ackWaitMs: number };
+export type Queue = {
+  stream: Stream;
+  name: string;
+  subject: string;
+  ackWaitMs: number;
+  /** NATS deletes the consumer once nobody has pulled from it for this long. */
+  expiresAfterMs?: number;
+};
 
 export function mailboxQueue(mailbox: string): Queue {
   return {
@@ -64,6 +77,8 @@ export function mailboxQueue(mailbox: string): Queue {
     name: token(mailbox),
     subject: subjectOf.mailbox(mailbox),
     ackWaitMs: 5000,
+    // Such a mailbox belongs to one executor's disk, and disks come and go.
+    ...(mailbox.includes("@") && { expiresAfterMs: 10 * MINUTE_MS }),
   };
 }
 
@@ -93,6 +108,10 @@ async function found<Info>(lookUp: Promise<Info>): Promise<Info | undefined> {
   }
 }
 
+export async function hasStream(manager: JetStreamManager, { name }: Stream): Promise<boolean> {
+  return (await found(manager.streams.info(name))) !== undefined;
+}
+
 /** A stream that exists keeps its limits, so that an operator can tune them. */
 export async function ensureStream(manager: JetStreamManager, stream: Stream, replicas?: number) {
   const info = await found(manager.streams.info(stream.name));
@@ -110,6 +129,7 @@ export async function ensureQueue(manager: JetStreamManager, queue: Queue, repli
     filter_subject: queue.subject,
     ack_policy: AckPolicy.Explicit,
     ack_wait: nanos(queue.ackWaitMs),
+    ...(queue.expiresAfterMs && { inactive_threshold: nanos(queue.expiresAfterMs) }),
     // Each instance bounds itself by its slots.
     max_ack_pending: -1,
     max_waiting: 10_000,

@@ -1,5 +1,6 @@
 import { openPostgres, pingNats } from "#adapters";
 import { messageOf, SuretyError } from "#base";
+import { readNatsOptions } from "#host";
 import { findProgram, type StackInfo } from "#stack";
 import { note } from "../terminal.ts";
 import { fault, ok, type Verdict } from "./finding.ts";
@@ -23,12 +24,11 @@ export async function checkPostgres(stack: StackInfo | undefined): Promise<Verdi
 }
 
 export async function checkNats(stack: StackInfo | undefined): Promise<Verdict> {
-  const { NATS_URL, NATS_CA: caFile, NATS_CERT: certFile, NATS_KEY: keyFile } = process.env;
-  const named = NATS_URL?.trim();
+  const named = process.env.NATS_URL?.trim();
   const url = named || stack?.natsUrl;
   if (!url) return installed("nats-server");
   const which = named ? "The server in NATS_URL" : "The running stack's server";
-  return pingNats({ url, tls: named ? { caFile, certFile, keyFile } : undefined }).then(
+  return pingNats(named ? readNatsOptions(process.env) : { url }).then(
     () => ok(`${which} answers, with JetStream.`),
     (error: unknown) => fault(`${which} can't be used. ${messageOf(error)}`),
   );

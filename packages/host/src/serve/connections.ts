@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { connectNats, migrate, type Nats, openPostgres, type PostgresStore } from "#adapters";
 import { UnavailableError } from "#runtime";
-import type { Settings } from "./settings.ts";
+import { natsOptionsOf, type Settings } from "./settings.ts";
 
 const RETRY_MS = 250;
 const TRIES_BETWEEN_WARNINGS = 40;
@@ -18,17 +18,7 @@ export async function connectBoth(settings: Settings, logger: Logger): Promise<C
     if (settings.SURETY_MIGRATE === "on") await migrate(url);
     return openPostgres({ url, logger, poolSize: settings.SURETY_DATABASE_CONNECTIONS });
   });
-  const nats = connectNats({
-    url: settings.NATS_URL,
-    replicas: settings.SURETY_NATS_REPLICAS,
-    tls: {
-      caFile: settings.NATS_CA,
-      certFile: settings.NATS_CERT,
-      keyFile: settings.NATS_KEY,
-    },
-    logger,
-    signal,
-  });
+  const nats = connectNats({ ...natsOptionsOf(settings), logger, signal });
   try {
     await Promise.all([store, nats]);
     return { store: await store, nats: await nats };

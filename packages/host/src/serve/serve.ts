@@ -107,6 +107,7 @@ function operatorKeyOf({ SURETY_API_KEY }: Settings): string {
 /** The cause stays in the log, because a probe needs no key. */
 async function lostServer({ store, nats }: Connections): Promise<string | undefined> {
   if (!nats.isConnected()) return "NATS is out of reach.";
+  if (!(await nats.hasStreams())) return "NATS's JetStream can't be used.";
   return store.ping().then(
     () => undefined,
     () => "Postgres is out of reach.",
