@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import { message, type reader } from "../../packages/adapters/src/nats/bus.fixture.ts";
+import { connectNats, type Nats, type NatsOptions } from "../../packages/adapters/src/nats/index.ts";
 import { findProgram, freePort } from "../../packages/stack/src/index.ts";
 import { launch } from "../../packages/stack/src/servers/launch.ts";
-import { message, type reader } from "./bus.fixture.ts";
 import { freshFolder } from "./fresh.ts";
-import { connectNats, type Nats, type NatsOptions } from "./index.ts";
 
 export const eventually = <Value>(probe: () => Value) =>
   expect.poll(probe, { timeout: 40_000, interval: 20 });
