@@ -12,6 +12,7 @@ import { resume, start } from "./measures/start.mjs";
 import { steps, storage } from "./measures/steps.mjs";
 import { sleeping, timers } from "./measures/timers.mjs";
 import { turns } from "./measures/turns.mjs";
+import { usage } from "./measures/usage.mjs";
 import { withStack } from "./stack.mjs";
 
 const MEASURES = new Map(
@@ -24,6 +25,7 @@ const MEASURES = new Map(
     start,
     resume,
     search,
+    usage,
     scale,
     proof,
     sleeping,

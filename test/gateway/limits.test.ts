@@ -68,6 +68,32 @@ it("slows down one key, and the client waits as it is told", async () => {
   expect(await createClient({ url, apiKey: greedy }).list()).toEqual({ runs: [] });
 });
 
+it("slows down an address without a valid key, spares the database, and still serves known keys", async () => {
+  const { send, keyFor, store } = await gatewayOn();
+  const key = await keyFor("a", "read");
+  await send("GET /v1/runs", { key });
+  const lookUps = vi.spyOn(store.tenants, "findKey");
+  const keyless = [
+    () => send("GET /v1/runs", { key: null }),
+    () => send("GET /v1/runs", { key: "surety_key_mistyped" }),
+    () => send("GET /v1/schemas/RunInput.json", { key: null }),
+    () => send("GET /nothing", { key: null }),
+  ];
+
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout"] });
+  try {
+    for (const n of range(0, 99)) expect((await keyless[n % 4]()).status).not.toBe(429);
+    for (const request of keyless) expect((await request()).status).toBe(429);
+    expect(lookUps).toHaveBeenCalledTimes(25);
+    for (const known of [key, OPERATOR_KEY])
+      expect((await send("GET /v1/runs", { key: known })).status).toBe(200);
+    vi.setSystemTime(Date.now() + 1001);
+    expect((await keyless[0]()).status).toBe(401);
+  } finally {
+    vi.useRealTimers();
+  }
+});
+
 it("bounds a key's open streams, and frees the place of a reader that left", async () => {
   const { request, send } = await gatewayWithRun({ limits: { openWatches: 1 } });
   const headers = { accept: "text/event-stream" };

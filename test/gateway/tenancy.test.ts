@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { freshStore } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
+import { createClient } from "../../packages/client/src/index.ts";
 import { artifactOf, SCOPES, sha256 } from "../../packages/runtime/src/index.ts";
 import { ROUTES } from "../../services/gateway/src/routes/index.ts";
 import { asked } from "../replay/request.fixture.ts";
@@ -72,6 +73,8 @@ const WALK = {
   listKeys: { by: ["admin"], query: "?workspaceId=acme", stranger: 403 },
   createKey: { by: ["admin"], json: { name: "n", scopes: ["admin"], workspaceId: "acme" }, stranger: 403 },
   revokeKey: { by: ["admin"], stranger: 404 },
+  getUsage: { by: ["read"], query: "?groupBy=label.mark", stranger: 200 },
+  eraseUser: { by: ["admin"], stranger: 200 },
   listWorkspaces: { by: [], stranger: 403 },
   createWorkspace: { by: [], json: { id: "new" }, stranger: 403 },
   listAgents: { by: [], stranger: 403 },
@@ -95,7 +98,13 @@ async function acmeOn(store?) {
   const client = gateway.clientOf(owner);
   const runId = `${SECRET}-run`;
   await client.artifacts.upload(file.content, file.ref);
-  await client.submit({ runId, request: SECRET, conversationId: "c", attachments: [file.ref] });
+  await client.submit({
+    runId,
+    request: SECRET,
+    conversationId: "c",
+    labels: { mark: SECRET },
+    attachments: [file.ref],
+  });
   await client.schedules.put("nightly", { cron: "@yearly", input: { request: SECRET } });
   const { id: webhookId } = await client.webhooks.create({
     url: RECEIVER + SECRET,
@@ -124,6 +133,7 @@ async function acmeOn(store?) {
     keyId: spare.id,
     agentId: AGENT.id,
     conversationId: "c",
+    userId: "ann",
   };
 
   function visit({ name, method, path }, key, headers?) {
@@ -156,7 +166,10 @@ it.each(["memory", "Postgres"])("lets nothing cross a workspace, in %s", async (
   for (const route of ROUTES) {
     for (const accept of ["application/json", "text/event-stream"]) {
       const { status, body } = await acme.visit(route, stranger, { accept });
-      expect(status, route.name).toBe(WALK[route.name].stranger);
+      const needsPostgres = kind === "memory" && route.name === "eraseUser";
+      expect(status, route.name).toBe(needsPostgres ? 422 : WALK[route.name].stranger);
+      const headers = { accept, "surety-workspace": "acme" };
+      expect((await acme.visit(route, stranger, headers)).status, route.name).toBe(403);
       if (status < 400) expect(JSON.stringify(body), route.name).not.toContain(SECRET);
     }
   }
@@ -171,7 +184,9 @@ it.each(["memory", "Postgres"])("lets nothing cross a workspace, in %s", async (
 });
 
 it.each(ROUTES)("opens $name to its scopes and to nobody else", async (route) => {
-  const acme = await acmeOn();
+  // Erasing needs Postgres, and a user whose runs have ended.
+  const erases = route.name === "eraseUser";
+  const acme = await acmeOn(erases ? (await freshStore()).store : undefined);
   const keys = { token: acme.token };
   const { by } = WALK[route.name];
   for (const holder of new Set([...SCOPES, ...by]))
@@ -185,7 +200,7 @@ it.each(ROUTES)("opens $name to its scopes and to nobody else", async (route) =>
 
   await acme.append(
     `acme/${acme.runId}`,
-    by.length === 0 || by.includes("token") || STREAMED.includes(route.name)
+    erases || by.length === 0 || by.includes("token") || STREAMED.includes(route.name)
       ? [finished({ deliverables: [file.ref] })]
       : [],
   );
@@ -250,4 +265,24 @@ describe("a key", () => {
     await client.keys.revoke(id);
     expect(await statuses()).toEqual([401, 401]);
   });
+});
+
+it("lets the operator act in a workspace that exists, and a key name its own", async () => {
+  const { url, owner, runId, client } = await acmeOn();
+  const clientIn = (workspaceId, apiKey = OPERATOR_KEY) => createClient({ url, apiKey, workspaceId });
+  for (const key of [OPERATOR_KEY, owner])
+    expect((await clientIn("acme", key).list()).runs).toMatchObject([{ runId }]);
+  expect(await client.list()).toEqual({ runs: [] });
+  expect((await refusalOf(clientIn("acne").submit({ request: "Hi" }))).message).toContain(
+    'no workspace "acne"',
+  );
+  expect(() => clientIn("")).toThrow("is not a workspace's id");
+});
+
+it("shows every workspace's usage to the operator alone, and takes only whole days", async () => {
+  const { client, send, owner } = await acmeOn();
+  expect(await client.usage({ groupBy: "workspace" })).toMatchObject([{ workspace: "acme", runs: 1 }]);
+  expect((await send("GET /v1/usage?groupBy=workspace", { key: owner })).status).toBe(403);
+  for (const query of ["from=2030-02-30", "to=2030-01-01T00:00:00Z", "groupBy=label.", "after=%00"])
+    expect((await send(`GET /v1/usage?${query}`)).status, query).toBe(400);
 });

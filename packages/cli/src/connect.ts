@@ -1,5 +1,5 @@
 import { SuretyError } from "#base";
-import { type Client, createClient } from "#client";
+import { type Client, type ClientOptions, createClient } from "#client";
 import type { ProjectFlags } from "./flags.ts";
 import { dataDirOf, stackOr, stackOrDatabase } from "./local/find.ts";
 
@@ -24,10 +24,10 @@ async function connect<Result>(
   use: Use<Result>,
   { loadsConfig }: { loadsConfig: boolean },
 ) {
-  const named = namedClient();
+  const named = namedClient(flags);
   if (named) return use(named, { isLive: true });
   const found = await stackOrDatabase(flags, "set SURETY_URL and SURETY_API_KEY");
-  if ("url" in found) return use(createClient(found), { isLive: true });
+  if ("url" in found) return use(clientFor(flags, found), { isLive: true });
 
   try {
     const { findConfig, loadProject, loneGateway, projectOf } = await import("#host");
@@ -36,7 +36,7 @@ async function connect<Result>(
       : projectOf({}, ".", "empty config");
     const gateway = await loneGateway(project, found.databaseUrl);
     const fetch = (url: string, init: RequestInit) => gateway.fetch(new Request(url, init));
-    const client = createClient({ url: "http://localhost", apiKey: gateway.apiKey, fetch });
+    const client = clientFor(flags, { url: "http://localhost", apiKey: gateway.apiKey, fetch });
     return await use(client, { isLive: false }).finally(() => gateway.stop());
   } finally {
     await found.stop();
@@ -48,7 +48,7 @@ async function connect<Result>(
  * command's, and end with it. Then it starts its own after all, on which the run goes on.
  */
 export async function withLiveClient<Result>(flags: ProjectFlags, use: (client: Client) => Promise<Result>) {
-  const named = namedClient();
+  const named = namedClient(flags);
   if (named) return use(named);
 
   const reach = () =>
@@ -75,19 +75,23 @@ export async function withLiveClient<Result>(flags: ProjectFlags, use: (client: 
   }
 
   try {
-    return await use(createClient({ ...stack, fetch: fetchFromStack }));
+    return await use(clientFor(flags, { ...stack, fetch: fetchFromStack }));
   } finally {
     await reaching?.catch(() => {});
     if ("stop" in stack) await stack.stop();
   }
 }
 
-function namedClient(): Client | undefined {
+function namedClient(flags: ProjectFlags): Client | undefined {
   const { SURETY_URL: url, SURETY_API_KEY: apiKey } = process.env;
   if (!url) return undefined;
-  if (apiKey) return createClient({ url, apiKey });
+  if (apiKey) return clientFor(flags, { url, apiKey });
   throw new SuretyError(
     "invalid_setting",
     "SURETY_URL is set and SURETY_API_KEY is not. Set both, or neither.",
   );
+}
+
+function clientFor({ workspace }: ProjectFlags, options: ClientOptions): Client {
+  return createClient({ ...options, workspaceId: workspace });
 }

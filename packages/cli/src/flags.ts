@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { Id } from "#contracts";
 
 /** What says which project, and so which local stack, a command is about. */
-export type ProjectFlags = { config?: string; dir?: string; dataDir?: string };
+export type ProjectFlags = { config?: string; dir?: string; dataDir?: string; workspace?: string };
 export type ClientFlags = ProjectFlags & { json?: boolean };
 
 export function withProjectFlags(command: Command): Command {
@@ -11,8 +12,26 @@ export function withProjectFlags(command: Command): Command {
     .option("--data-dir <folder>", "where Surety keeps its data (default: in your state folder)");
 }
 
-export function withClientFlags(command: Command): Command {
+export function withJsonFlags(command: Command): Command {
   return withProjectFlags(command).option("--json", "print JSON");
+}
+
+export function withWorkspaceFlag(command: Command): Command {
+  return command.option(
+    "--workspace <id>",
+    "the workspace, for the operator (default: the key's own)",
+    workspaceId,
+  );
+}
+
+/** For a command that talks to a gateway. */
+export function withClientFlags(command: Command): Command {
+  return withWorkspaceFlag(withJsonFlags(command));
+}
+
+function workspaceId(text: string): string {
+  if (Id.safeParse(text).success) return text;
+  throw new InvalidArgumentError('Give an id that "surety workspaces list" shows.');
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {
@@ -61,8 +80,8 @@ export function agentName(text: string): AgentName {
 }
 
 /** Writes a command for the user to copy, which reaches the same stack as this one did. */
-export function commandFor({ config, dir, dataDir }: ProjectFlags): (words: string) => string {
-  const flags = Object.entries({ config, dir, "data-dir": dataDir }).flatMap(([name, value]) =>
+export function commandFor({ config, dir, dataDir, workspace }: ProjectFlags): (words: string) => string {
+  const flags = Object.entries({ config, dir, "data-dir": dataDir, workspace }).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, forShell(value)],
   );
   return (words) => ["surety", words, ...flags].join(" ");

@@ -11,7 +11,9 @@ import {
   usDollars,
   wholeNumber,
   withClientFlags,
+  withJsonFlags,
   withProjectFlags,
+  withWorkspaceFlag,
 } from "./flags.ts";
 import { note } from "./terminal.ts";
 import { declareTriggers } from "./triggers/index.ts";
@@ -55,11 +57,11 @@ function declareStarting(program: Command): void {
     .option("--dir <folder>", "where to write it", ".")
     .action(async (flags) => (await import("./commands/init.ts")).init(flags));
 
-  withClientFlags(program.command("doctor"))
+  withJsonFlags(program.command("doctor"))
     .description("check the config, each model, the sandbox, Postgres and NATS")
     .action(async (flags) => (await import("./doctor/command.ts")).doctor(flags));
 
-  withProjectFlags(program.command("mcp"))
+  withWorkspaceFlag(withProjectFlags(program.command("mcp")))
     .description("serve the active agents as MCP tools over stdio, on a local stack of its own if none is up")
     .action(async (flags) => (await import("./commands/mcp.ts")).mcp(flags));
 
@@ -87,7 +89,7 @@ function declareStarting(program: Command): void {
     .option("--label <name=value>", "a label to find the run by (repeatable)", labels)
     .action(async (request, flags) => (await import("./commands/run.ts")).run(request, flags));
 
-  withClientFlags(program.command("dev"))
+  withJsonFlags(program.command("dev"))
     .description("run Postgres, NATS and the five services on this machine")
     .option("--port <number>", "the gateway's port; 0 picks a free one", port, DEFAULT_PORT)
     .option("--database-url <url>", "use this Postgres instead of starting one")
@@ -191,20 +193,18 @@ function declareAgents(program: Command): void {
 
 function declareTenants(program: Command): void {
   const tenants = () => import("./commands/tenants.ts");
-  const workspaceFlag = ["--workspace <id>", "the workspace (default: the key's own)"] as const;
 
   const keys = program.command("keys").description("list, create and revoke API keys");
-  withClientFlags(keys.command("list", { isDefault: true }))
-    .option(...workspaceFlag)
-    .action(async (flags) => (await tenants()).listKeys(flags));
+  withClientFlags(keys.command("list", { isDefault: true })).action(async (flags) =>
+    (await tenants()).listKeys(flags),
+  );
   withClientFlags(keys.command("create <name>"))
     .option("--scopes <list>", "some of submit, read, approve and admin", "submit,read")
     .option("--user <id>", "the user of its runs (default: its name)")
-    .option(...workspaceFlag)
     .action(async (name, flags) => (await tenants()).createKey(name, flags));
-  withClientFlags(keys.command("revoke <id>"))
-    .option(...workspaceFlag)
-    .action(async (id, flags) => (await tenants()).revokeKey(id, flags));
+  withClientFlags(keys.command("revoke <id>")).action(async (id, flags) =>
+    (await tenants()).revokeKey(id, flags),
+  );
 
   const workspaces = program.command("workspaces").description("list and create workspaces");
   withClientFlags(workspaces.command("list", { isDefault: true })).action(async (flags) =>
@@ -213,6 +213,18 @@ function declareTenants(program: Command): void {
   withClientFlags(workspaces.command("create <id>")).action(async (id, flags) =>
     (await tenants()).createWorkspace(id, flags),
   );
+
+  withClientFlags(program.command("usage"))
+    .description("sum up runs, tokens and cost")
+    .option("--by <group>", "day, agent, model, user, workspace or label.NAME", "day")
+    .option("--from <date>", "the first day, in UTC")
+    .option("--to <date>", "the last day")
+    .option("--evals", "with the runs of evals")
+    .action(async (flags) => (await import("./commands/usage.ts")).usage(flags));
+
+  withClientFlags(program.command("users").description("erase a user").command("erase <id>"))
+    .description("cancel the user's runs, and delete all that is stored of the user")
+    .action(async (id, flags) => (await tenants()).eraseUser(id, flags));
 
   const memories = program.command("memories").description("list and delete what agents remember");
   withClientFlags(memories.command("list", { isDefault: true }))
@@ -232,17 +244,17 @@ function declareDatabase(program: Command): void {
     "the database (default: DATABASE_URL, else the local one)",
   ] as const;
 
-  withClientFlags(program.command("migrate"))
+  withJsonFlags(program.command("migrate"))
     .description("bring the database's tables up to date")
     .option("--finish", "also take the newest format, after which no older release can start")
     .option(...urlFlag)
     .action(async (flags) => (await database()).migrate(flags));
-  withClientFlags(program.command("deploy"))
+  withJsonFlags(program.command("deploy"))
     .description("publish and activate the config's agents, and name what the config breaks")
     .option("--check", "change nothing")
     .option(...urlFlag)
     .action(async (flags) => (await database()).deploy(flags));
-  withClientFlags(program.command("purge"))
+  withJsonFlags(program.command("purge"))
     .description("delete finished runs, with their memories and artifacts")
     .option("--workspace <id>")
     .option("--user <id>")
@@ -250,11 +262,11 @@ function declareDatabase(program: Command): void {
     .option("--dry-run", "only count")
     .option(...urlFlag)
     .action(async (flags) => (await database()).purge(flags));
-  withClientFlags(program.command("rebuild"))
+  withJsonFlags(program.command("rebuild"))
     .description("derive the snapshots and query tables from the log again")
     .option(...urlFlag)
     .action(async (flags) => (await database()).rebuild(flags));
-  withClientFlags(program.command("republish"))
+  withJsonFlags(program.command("republish"))
     .description("have past events published on the feed again")
     .option("--since <age>", "those of the last 2h, say", milliseconds)
     .option("--run <id>")

@@ -17,6 +17,7 @@ import type {
   DeliveriesQuery,
   DeliveryPage,
   DeliveryView,
+  Erased,
   Forked,
   ForkRequest,
   KeyRequest,
@@ -42,6 +43,9 @@ import type {
   SignalRequest,
   Submitted,
   TokenRequest,
+  UsagePage,
+  UsageQuery,
+  UsageRow,
   WakeRequest,
   WebhookRequest,
   WebhookView,
@@ -125,6 +129,20 @@ export function createClient(options: ClientOptions) {
       transport.read({ path: path`runs/${runId}/requests/${String(n)}` }, (response) => response.text()),
 
     whoami: () => get<Whoami>("whoami"),
+
+    /** Every group, in the order of their names. */
+    async usage(query: Omit<UsageQuery, "after"> = {}): Promise<UsageRow[]> {
+      const pages = [await get<UsagePage>("usage", query)];
+      for (let after = pages[0]?.next; after; after = pages.at(-1)?.next) {
+        pages.push(await get("usage", { ...query, after }));
+      }
+      return pages.flatMap((page) => page.usage);
+    },
+
+    users: {
+      /** Cancels the user's runs, and deletes all that is stored of the user. It is safe to repeat. */
+      erase: (userId: string) => transport.json<Erased>({ method: "DELETE", path: path`users/${userId}` }),
+    },
 
     artifacts: {
       upload: (

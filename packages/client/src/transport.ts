@@ -6,6 +6,8 @@ import { refusalIn } from "./errors.ts";
 export type Connection = {
   /** The gateway's address. It may have a path, behind a proxy. */
   url: string;
+  /** For the operator's key: the workspace to act in. `default`, if absent. */
+  workspaceId?: string;
   /** How long a request that is safe to repeat is tried again. 3 s, if absent. */
   retryMs?: number;
   /** How long `wait` and `follow` outlast a gateway that has gone away. 5 minutes, if absent. */
@@ -40,7 +42,7 @@ export class Transport {
   readonly #authorization: string;
 
   constructor(connection: Connection, secret: string) {
-    const { url } = connection;
+    const { url, workspaceId } = connection;
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
       throw new SuretyError(
         "invalid_setting",
@@ -53,6 +55,11 @@ export class Transport {
         "The API key is empty or has characters that no key has. Copy it again.",
       );
     }
+    if (workspaceId !== undefined && !/^[!-~]+$/.test(workspaceId))
+      throw new SuretyError(
+        "invalid_setting",
+        `${JSON.stringify(workspaceId)} is not a workspace's id. Check it.`,
+      );
     this.#connection = connection;
     this.#base = new URL(url.replace(/\/*$/, "/v1/"));
     this.#authorization = `Bearer ${secret.trim()}`;
@@ -95,6 +102,7 @@ export class Transport {
       signal,
       headers: {
         authorization: this.#authorization,
+        ...(this.#connection.workspaceId && { "surety-workspace": this.#connection.workspaceId }),
         ...(json !== undefined && { "content-type": "application/json" }),
         ...headers,
       },

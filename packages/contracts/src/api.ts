@@ -11,6 +11,8 @@ import { Sleep } from "./waits.ts";
 
 /* The queries and bodies of the gateway's routes. */
 
+/** Names the workspace in which the operator's key acts. */
+export const WORKSPACE_HEADER = "surety-workspace";
 export const MAX_WAIT_SECONDS = 240;
 export const MAX_TOKEN_SECONDS = 24 * 3600;
 
@@ -225,6 +227,9 @@ export const NewKey = KeyView.extend({
   key: z.string().describe("Shown this once. Only its hash is stored."),
 });
 export type NewKey = z.infer<typeof NewKey>;
+
+export const Erased = z.object({ runs: z.int(), memories: z.int(), schedules: z.int() });
+export type Erased = z.infer<typeof Erased>;
 
 export const WorkspaceRequest = z.strictObject({ id: Id });
 

@@ -28,5 +28,6 @@ export * from "./runtime-tools.ts";
 export * from "./schedules.ts";
 export * from "./stub.ts";
 export * from "./tool.ts";
+export * from "./usage.ts";
 export * from "./waits.ts";
 export * from "./webhooks.ts";

@@ -3,7 +3,15 @@ import { AllowHosts } from "#base";
 import type { AgentLoader, ServiceName } from "#contracts";
 import { openFolders } from "#folders";
 import type { Gateway, GatewaySettings } from "#gateway";
-import { type Bus, Catalog, createRuntime, type Environment, type Store, type Subscription } from "#runtime";
+import {
+  type Bus,
+  Catalog,
+  createRuntime,
+  type Environment,
+  SpendingCaps,
+  type Store,
+  type Subscription,
+} from "#runtime";
 import { shell } from "#tools";
 import { type Places, workspaceFolder } from "./folders.ts";
 import type { Project } from "./project.ts";
@@ -37,18 +45,24 @@ export type WorkerSettings = {
 };
 export type HttpSettings = Omit<
   GatewaySettings,
-  "defaultAgent" | "repositories" | "workspaces" | "webhookHosts"
+  "defaultAgent" | "repositories" | "workspaces" | "webhookHosts" | "caps" | "retentionDays"
 >;
 
 /* Each service's code is imported when it starts, so that a process holds only its own. */
 
 export async function hostGateway({ project, environment }: Host, settings: HttpSettings): Promise<Gateway> {
   const { startGateway } = await import("#gateway");
-  return startGateway(createRuntime({ ...environment, maxOutageMs: GATEWAY_MAX_OUTAGE_MS }), {
+  const runtime = createRuntime({ ...environment, maxOutageMs: GATEWAY_MAX_OUTAGE_MS });
+  const retained = Object.entries(project.workspaces).flatMap(([id, { retentionDays }]) =>
+    retentionDays ? [[id, retentionDays] as const] : [],
+  );
+  return startGateway(runtime, {
     ...settings,
     defaultAgent: project.defaultAgent,
     repositories: Object.keys(project.repositories),
     workspaces: Object.keys(project.workspaces),
+    caps: new SpendingCaps(runtime, project.workspaces),
+    retentionDays: new Map(retained),
     webhookHosts: AllowHosts.optional().parse(project.config.webhooks?.allowHosts),
   });
 }
@@ -63,7 +77,7 @@ export async function hostWorker(
   const { secrets, tools } = config;
   switch (name) {
     case "planner":
-      return (await import("#planner")).startPlanner(runtime, { slots, secrets, retryForMs });
+      return (await import("#planner")).startPlanner(runtime, { slots, secrets, retryForMs, workspaces });
     case "scheduler":
       return (await import("#scheduler")).startScheduler(runtime, { slots, workspaces });
     case "finalizer":

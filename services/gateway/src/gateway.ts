@@ -1,19 +1,20 @@
 import { SuretyError } from "#base";
-import { DEFAULT_WORKSPACE } from "#contracts";
+import { DEFAULT_WORKSPACE, WORKSPACE_HEADER } from "#contracts";
 import type { Runtime } from "#runtime";
 import { startRelay } from "./feed/relay.ts";
-import { createApp } from "./http/app.ts";
+import { type Connection, createApp } from "./http/app.ts";
 import { Occupancy } from "./http/limits.ts";
 import { startIngress } from "./ingress/ingress.ts";
 import { adoptSchedules } from "./schedules/save.ts";
 import { startTicker } from "./schedules/ticker.ts";
 import type { GatewaySettings } from "./settings.ts";
+import { startUpkeep } from "./tenants/upkeep.ts";
 import { Watches } from "./watch/watches.ts";
 import { startSender } from "./webhooks/sender.ts";
 
 export type Gateway = {
   /** Answers every request, with a problem document for a path that it doesn't know. */
-  fetch: (request: Request) => Promise<Response>;
+  fetch: (request: Request, connection?: Connection) => Promise<Response>;
   /** For a host's own requests: the operator's key acts in this workspace, which is created if it is new. */
   fetchIn: (workspaceId: string, request: Request) => Promise<Response>;
   /** Ends waits and streams, so call it before closing the HTTP server. Other requests are still answered. */
@@ -43,15 +44,18 @@ export async function startGateway(runtime: Runtime, settings: GatewaySettings):
   const relay = nats && feed && startRelay(runtime, feed, nats);
   const ticker = passive ? undefined : startTicker(runtime, settings);
   const sender = passive ? undefined : webhookHosts && startSender(runtime, webhookHosts);
+  // The store in memory has nothing to count or purge.
+  const upkeep = passive || !runtime.store.purge ? undefined : startUpkeep(runtime, settings);
   return {
-    fetch: async (request) => app.fetch(request, {}),
+    fetch: async (request, connection = {}) => app.fetch(request, connection),
     async fetchIn(workspaceId, request) {
       await ensureWorkspace(workspaceId);
-      return app.fetch(request, { workspaceId });
+      request.headers.set(WORKSPACE_HEADER, workspaceId);
+      return app.fetch(request, {});
     },
     async stop() {
       watches.stop();
-      await Promise.all([ingress?.stop(), ticker?.stop(), sender?.stop()]);
+      await Promise.all([ingress?.stop(), ticker?.stop(), sender?.stop(), upkeep?.stop()]);
       await relay?.stop();
     },
   };

@@ -14,6 +14,9 @@ export type Limits = {
 
 export const DEFAULT_LIMITS: Limits = { requestsPerSecond: 5000, openWatches: 10_000, uploadsAtOnce: 16 };
 
+/** For requests without a valid key, by the client's address. */
+export const KEYLESS_PER_SECOND = 100;
+
 /** A token is in a stranger's hands, and needs little. */
 export const TOKEN_LIMITS: Limits = {
   requestsPerSecond: 50,
@@ -30,6 +33,8 @@ export type GatewaySettings = AcceptSettings & {
   catalog?: Pick<Catalog, "publish" | "activate" | "retire" | "list" | "changes">;
   /** Created at the start, beside `default`. */
   workspaces?: readonly string[];
+  /** By workspace, the age at which its finished runs are purged. */
+  retentionDays?: ReadonlyMap<string, number>;
   /** The origins whose pages may call the gateway, or `*`. */
   cors?: readonly string[];
   limits?: Partial<Limits>;

@@ -1,6 +1,13 @@
 import { brief } from "#base";
-import { ROOT_TASK, type Secret } from "#contracts";
-import { type Decision, openSecrets, type Runtime, type Subscription, startActor } from "#runtime";
+import { ROOT_TASK, type Secret, type Workspace } from "#contracts";
+import {
+  type Decision,
+  openSecrets,
+  type Runtime,
+  SpendingCaps,
+  type Subscription,
+  startActor,
+} from "#runtime";
 import { callOf, type RunState, stopTask, taskOf, type WorkOf } from "#state";
 import { type Job, SetupError } from "./job.ts";
 import { judge } from "./judge/judge.ts";
@@ -9,11 +16,17 @@ import { open } from "./opening/open.ts";
 import { answer } from "./runner/answer.ts";
 import { step } from "./runner/step.ts";
 
-export type PlannerOptions = { slots?: number; secrets?: Record<string, Secret>; retryForMs?: number };
+export type PlannerOptions = {
+  slots?: number;
+  secrets?: Record<string, Secret>;
+  retryForMs?: number;
+  workspaces?: Record<string, Workspace>;
+};
 
 /** The only service that calls models. A slot is held for as long as a request takes. */
 export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Promise<Subscription> {
   const secrets = openSecrets(options.secrets);
+  const caps = new SpendingCaps(runtime, options.workspaces);
 
   async function decide(run: RunState, taskId: string, how: (job: Job) => Decision | Promise<Decision>) {
     const task = taskOf(run, taskId);
@@ -21,6 +34,7 @@ export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Pr
       return await how({
         runtime,
         secrets,
+        caps,
         run,
         task,
         retryForMs: options.retryForMs,

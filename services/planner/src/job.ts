@@ -1,12 +1,13 @@
 import { SuretyError } from "#base";
 import type { Agent, MiddlewareContext } from "#contracts";
-import type { Runtime, Secrets } from "#runtime";
+import type { Runtime, Secrets, SpendingCaps } from "#runtime";
 import { type RunState, runScopeOf, type TaskState } from "#state";
 
 /** One task of one run, with all that the planner can draw on for it. */
 export type Job = {
   runtime: Runtime;
   secrets: Secrets;
+  caps?: SpendingCaps;
   run: RunState;
   agent: Agent;
   task: TaskState;

@@ -1,6 +1,7 @@
 import { type Msg, nanos } from "nats";
 import { messageOf } from "#base";
 import { type PublicSubjects, UnavailableError } from "#runtime";
+import { erasing } from "./erase.ts";
 import type { Link } from "./link.ts";
 import { inWaves, type Outgoing, publishStored } from "./publish.ts";
 import { ensureStream, INPUT_QUEUE, type Queue, SIGNAL_QUEUE, STREAMS } from "./streams.ts";
@@ -50,6 +51,7 @@ export function publicSubjects(link: Link): PublicSubjects {
       });
 
   return {
+    ...erasing(manager),
     takeInputs: taking(INPUT_QUEUE),
     takeSignals: taking(SIGNAL_QUEUE),
 

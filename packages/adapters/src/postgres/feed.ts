@@ -27,7 +27,10 @@ type Backlog = { run: string; published: number; behind: number };
  * Progress has a table of its own, so the relay never waits for a commit, nor a commit for the relay. A commit only
  * raises `runs.unpublished`, which stays up while the run is at work and so costs a step no index entry.
  */
-export function postgresFeed({ db, direct }: Database): Omit<FeedSource, "lead"> {
+export function postgresFeed({
+  db,
+  direct,
+}: Database): Pick<FeedSource, "unpublished" | "markPublished" | "rewind"> {
   return {
     async unpublished(limit) {
       await applyRewinds(db);

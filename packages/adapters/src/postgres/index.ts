@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Census, FeedLead, FeedSource, Store } from "#runtime";
+import type { Census, FeedLead, FeedSource, Purge, Store } from "#runtime";
 import { postgresAgents } from "./agents.ts";
 import { postgresArtifacts } from "./artifacts.ts";
 import { census } from "./census.ts";
@@ -10,9 +10,10 @@ import { postgresDeliveries } from "./deliveries.ts";
 import { postgresFeed } from "./feed.ts";
 import { tryLead } from "./feed-lead.ts";
 import { postgresKeepAlive } from "./keep-alive.ts";
+import { postgresLeftovers } from "./leftovers.ts";
 import { postgresMemories } from "./memories.ts";
 import { postgresPermits } from "./permits.ts";
-import { type PurgeCounts, type PurgeRequest, purge } from "./purge.ts";
+import { purge } from "./purge.ts";
 import { postgresReads } from "./reads.ts";
 import { type HeadOf, type RebuildReport, rebuild } from "./rebuild.ts";
 import { postgresSchedules } from "./schedules.ts";
@@ -21,10 +22,10 @@ import { requireSchema } from "./schema/migrate.ts";
 import { postgresSweep } from "./sweep.ts";
 import { postgresTenants } from "./tenants.ts";
 import { postgresTickets } from "./tickets.ts";
+import { postgresUsage } from "./usage.ts";
 import { postgresWebhooks } from "./webhooks.ts";
 import { postgresWorkers } from "./workers.ts";
 
-export type { PurgeCounts, PurgeRequest } from "./purge.ts";
 export type { HeadOf, RebuildReport } from "./rebuild.ts";
 export { finishUpgrade, migrate } from "./schema/migrate.ts";
 
@@ -52,7 +53,7 @@ export type PostgresOptions = Pick<DatabaseOptions, "url" | "logger"> & {
 
 export type PostgresStore = Store & {
   feed: FeedSource;
-  purge(request: PurgeRequest): Promise<PurgeCounts>;
+  purge: Purge;
   rebuild(headOf: HeadOf): Promise<RebuildReport>;
   census(): Promise<Census>;
   ping(): Promise<void>;
@@ -110,7 +111,9 @@ export async function openPostgres({
     schedules: postgresSchedules(db),
     webhooks: postgresWebhooks(db),
     deliveries: { ...postgresDeliveries(db), claim: postgresDeliveries(polls.db).claim },
+    usage: postgresUsage(db),
     feed: {
+      ...postgresLeftovers(db),
       ...postgresFeed(polls),
       async lead() {
         const won = await tryLead(heartbeats);

@@ -1,27 +1,24 @@
 import { type RawBuilder, sql } from "kysely";
 import { SuretyError } from "#base";
+import type { PurgeCounts, PurgeRequest } from "#runtime";
 import { FOLDER } from "../store/tickets.ts";
 import { type Db, interval } from "./database.ts";
-
-/** The filters that are given must all hold. `olderThanMs` counts from a tree's last event. */
-export type PurgeRequest = { workspaceId?: string; userId?: string; olderThanMs?: number; dryRun?: boolean };
-export type PurgeCounts = {
-  runs: number;
-  events: number;
-  artifacts: number;
-  memories: number;
-  /** The runs that stay although their user or tenant is leaving. Present where there are any. */
-  unfinished?: number;
-} & TriggerCounts;
-/** Present where there were any. */
-type TriggerCounts = { schedules?: number; webhooks?: number };
+import { anonymize, countRuns } from "./usage.ts";
 
 /** How long an upload may wait for a run to name it. */
 const UPLOAD_GRACE_MS = 24 * 3_600_000;
+/** How long the feed keeps events. A purge of older runs has nothing to erase there. */
+const FEED_MS = 7 * 24 * 3_600_000;
 const TREES_AT_ONCE = 100;
 const UPLOADS_AT_ONCE = 1_000;
 
-type Scope = { inWorkspace: RawBuilder<boolean>; ofUser: RawBuilder<boolean>; before: number };
+type Scope = {
+  inWorkspace: RawBuilder<boolean>;
+  ofUser: RawBuilder<boolean>;
+  before: number;
+  /** Whether an upload that these runs name may go. That of a user who leaves doesn't wait for another run. */
+  mayGo: RawBuilder<unknown>;
+};
 type ArtifactKey = { workspaceId: string; sha256: Buffer };
 
 /** Each batch is a transaction, so a purge that is cut short leaves whole trees, and can be run again. */
@@ -31,8 +28,13 @@ export async function purge(db: Db, request: PurgeRequest): Promise<PurgeCounts>
   const unfinished = request.olderThanMs === undefined ? await countUnfinished(db, scope) : undefined;
   if (request.dryRun) return { ...(await count(db, scope)), ...triggers, unfinished };
 
+  // A token holds its user's id and context, and one for a conversation would go on starting turns.
+  await sql`
+    delete from keys where (conversation is not null or run_id is not null) and ${scope.inWorkspace} and ${scope.ofUser}
+    and (expires_at <= ${Date.now()} or ${request.olderThanMs === undefined})`.execute(db);
+
   const counts = { ...triggers, unfinished, runs: 0, events: 0, artifacts: 0, memories: 0 };
-  for (let after = "0"; ; ) {
+  for (let after = "0"; !request.signal?.aborted; ) {
     const { rows } = await sql<{ id: string }>`
       select id from runs root where ${isDoomed(scope)} and id > ${after} order by id limit ${TREES_AT_ONCE}`.execute(
       db,
@@ -48,10 +50,9 @@ export async function purge(db: Db, request: PurgeRequest): Promise<PurgeCounts>
   }
   counts.artifacts += await removeUploads(db, scope);
   await removeTickets(db);
-  // A conversation token holds its user's context, and would go on starting turns for them.
-  await sql`
-    delete from keys where conversation is not null and ${scope.inWorkspace} and ${scope.ofUser}
-    and (expires_at <= ${Date.now()} or ${request.olderThanMs === undefined})`.execute(db);
+  const { userId, olderThanMs } = request;
+  if (userId !== undefined && olderThanMs === undefined)
+    await db.transaction().execute((transaction) => anonymize(transaction, scope.inWorkspace, userId));
   const memories = await sql`delete from memories where ${isForgotten(scope)}`.execute(db);
   return { ...counts, memories: Number(memories.numAffectedRows) };
 }
@@ -71,11 +72,15 @@ function scopeOf({ workspaceId, userId, olderThanMs }: PurgeRequest): Scope {
     inWorkspace: workspaceId === undefined ? sql`true` : sql`workspace_id = ${workspaceId}`,
     ofUser: userId === undefined ? sql`true` : sql`user_id = ${userId}`,
     before: olderThanMs === undefined ? Infinity : Date.now() - olderThanMs,
+    mayGo:
+      userId !== undefined && olderThanMs === undefined
+        ? NOT_SCHEDULED
+        : sql`(${GRACE_IS_OVER}) is not false`,
   };
 }
 
 /** Without an age, a user or a tenant is leaving. These go first, so that they start and send nothing more. */
-async function removeTriggers(db: Db, scope: Scope, request: PurgeRequest): Promise<TriggerCounts> {
+async function removeTriggers(db: Db, scope: Scope, request: PurgeRequest) {
   if (request.olderThanMs !== undefined) return {};
   async function remove(rows: RawBuilder<unknown>): Promise<number | undefined> {
     const statement = request.dryRun ? sql`select 1 from ${rows}` : sql`delete from ${rows} returning 1`;
@@ -101,10 +106,9 @@ const membersOf = (roots: RawBuilder<unknown>) => sql`
   select member.* from (select * from runs root where ${roots}) root join runs member on ${IN_TREE}`;
 
 /** What a schedule's input names waits for its next tick, however far off that is. */
-const GRACE_IS_OVER = sql`
-  uploaded_at < now() - ${interval(UPLOAD_GRACE_MS)}
-  and (artifacts.workspace_id, encode(artifacts.sha256, 'hex'))
-    not in (select workspace_id, unnest(uploads) from schedules)`;
+const NOT_SCHEDULED = sql`
+  (artifacts.workspace_id, encode(artifacts.sha256, 'hex')) not in (select workspace_id, unnest(uploads) from schedules)`;
+const GRACE_IS_OVER = sql`uploaded_at < now() - ${interval(UPLOAD_GRACE_MS)} and ${NOT_SCHEDULED}`;
 const LINKS = sql`
   select from run_artifacts link join runs on runs.id = link.run
   where link.sha256 = artifacts.sha256 and runs.workspace_id = artifacts.workspace_id`;
@@ -118,7 +122,7 @@ async function count(db: Db, scope: Scope): Promise<PurgeCounts> {
     select count(*)::float8 as runs, coalesce(sum(seq), 0)::float8 as events,
       (select count(*)::float8 from memories where ${isForgotten(scope)}) as memories,
       (select count(*)::float8 from candidate join artifacts using (workspace_id, sha256)
-        where (${GRACE_IS_OVER}) is not false
+        where ${scope.mayGo}
         and not exists (${LINKS} and not exists (select from doomed where doomed.id = link.run))) as artifacts
     from doomed`.execute(db);
   return rows[0] as PurgeCounts;
@@ -143,21 +147,28 @@ async function removeTrees(transaction: Db, scope: Scope, roots: string[]) {
     select id, workspace_id, run_id from (${membersOf(sql`${chosen} and ${isDoomed(scope)}`)}) doomed
     returning run`.execute(transaction);
   const ids = runs.map(({ run }) => run);
+  await countRuns(transaction, ids);
+  if (scope.before > Date.now() - FEED_MS) {
+    await sql`
+      insert into leftovers select updated_at, workspace_id, run_id from runs where id = any(${ids})`.execute(
+      transaction,
+    );
+  }
   const events = await sql`delete from events where run = any(${ids})`.execute(transaction);
   const { rows: unlinked } = await sql<ArtifactKey>`
     with unlinked as (delete from run_artifacts where run = any(${ids}) returning *),
       removed as (delete from runs where id = any(${ids}) returning id, workspace_id)
     select distinct workspace_id, sha256 from unlinked join removed on id = run`.execute(transaction);
-  const artifacts = await removeUnlinked(transaction, unlinked);
+  const artifacts = await removeUnlinked(transaction, unlinked, scope.mayGo);
   return { runs: ids.length, events: Number(events.numAffectedRows), artifacts };
 }
 
 /** A commit locks each artifact that it links. So lock first, and only then, with a fresh view, look for links. */
-async function removeUnlinked(transaction: Db, keys: ArtifactKey[]): Promise<number> {
+async function removeUnlinked(transaction: Db, keys: ArtifactKey[], mayGo: Scope["mayGo"]): Promise<number> {
   const isUnlinked = sql`
     (workspace_id, sha256) in (
       select * from unnest(${keys.map((key) => key.workspaceId)}::text[], ${keys.map((key) => key.sha256)}::bytea[]))
-    and (${GRACE_IS_OVER}) is not false and not exists (${LINKS})`;
+    and ${mayGo} and not exists (${LINKS})`;
   const { rows: locked } = await sql<{ ctid: string }>`
     select ctid from artifacts where ${isUnlinked} order by sha256, workspace_id for update`.execute(
     transaction,
@@ -176,7 +187,9 @@ async function removeUploads(db: Db, { inWorkspace }: Scope): Promise<number> {
       select workspace_id, sha256 from artifacts where ${inWorkspace} and ${GRACE_IS_OVER} and not exists (${LINKS})
       limit ${UPLOADS_AT_ONCE}`.execute(db);
     if (rows.length === 0) return total;
-    total += await db.transaction().execute((transaction) => removeUnlinked(transaction, rows));
+    total += await db
+      .transaction()
+      .execute((transaction) => removeUnlinked(transaction, rows, GRACE_IS_OVER));
   }
 }
 

@@ -7,7 +7,7 @@ import { stackOrDatabase } from "../local/find.ts";
 import { note, print, printJson } from "../terminal.ts";
 import { counted, nameOf } from "../words.ts";
 
-type Flags = ClientFlags & { databaseUrl?: string; workspace?: string };
+type Flags = ClientFlags & { databaseUrl?: string };
 
 /** A shorter run is folded about as fast as its snapshot is read. */
 const SNAPSHOT_FROM = 200;
@@ -59,7 +59,7 @@ export async function purge(
   if (counts.unfinished) {
     process.exitCode = 1;
     note(
-      `This leaves ${counted(counts.unfinished, "unfinished run")}. Cancel what is left, and purge again.`,
+      `This leaves ${counted(counts.unfinished, "unfinished run")}. Cancel what is left and purge again, or use "surety users erase".`,
     );
   }
   if (flags.json) return printJson(counts);

@@ -10,11 +10,13 @@ import { TriggersPage } from "../triggers/page.tsx";
 import { useCell } from "../ui/cell.ts";
 import { useLoad } from "../ui/load.ts";
 import { Empty, Failure, Loaded } from "../ui/states.tsx";
+import { UsagePage } from "../usage/page.tsx";
 import { Bar } from "./bar.tsx";
 import { apiKey, keepKey, refuseKey } from "./key.ts";
 import { type Route, route } from "./route.ts";
 import { openSession, SessionContext } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
+import { workspace } from "./workspace.ts";
 
 export function App() {
   const key = useCell(apiKey);
@@ -23,7 +25,8 @@ export function App() {
 
 function SignedIn({ apiKey }: { apiKey: string }) {
   const current = useCell(route);
-  const session = useLoad(() => openSession(apiKey), [apiKey]);
+  const workspaceId = useCell(workspace);
+  const session = useLoad(() => openSession(apiKey, workspaceId), [apiKey, workspaceId]);
   const { value, error } = session;
   const isRefused = error instanceof GatewayError ? error.status < 429 : error?.code === "invalid_setting";
   useLayoutEffect(() => {
@@ -33,7 +36,7 @@ function SignedIn({ apiKey }: { apiKey: string }) {
   return (
     <Loaded from={session}>
       {(value) => (
-        <SessionContext.Provider value={value}>
+        <SessionContext.Provider key={value.me.workspaceId} value={value}>
           <Bar section={current.section} />
           <Guarded key={`${current.section}/${current.id}`} {...current} />
         </SessionContext.Provider>
@@ -57,6 +60,8 @@ function Page({ section, id, query }: Route) {
       return <InboxPage />;
     case "triggers":
       return <TriggersPage query={query} />;
+    case "usage":
+      return <UsagePage query={query} />;
     case "agents":
       return <AgentsPage agentId={id} query={query} />;
     default:

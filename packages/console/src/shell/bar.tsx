@@ -8,6 +8,7 @@ import { signOut } from "./key.ts";
 import mark from "./mark.svg";
 import { go } from "./route.ts";
 import { reachable, useScope, useSession } from "./session.ts";
+import { chooseWorkspace } from "./workspace.ts";
 
 const SHORTCUTS = [
   ["r", "Runs"],
@@ -26,7 +27,7 @@ const SHORTCUTS = [
 const MOST_COUNTED = 99;
 
 export function Bar({ section }: { section: string }) {
-  const { client, me } = useSession();
+  const { client, me, workspaces } = useSession();
   const [showsKeys, showKeys] = useState(false);
   const maySubmit = useScope("submit");
   const waiting = useLoad(() => runsInNeed(client, MOST_COUNTED), [client], { everyMs: 5000 }).value;
@@ -37,6 +38,12 @@ export function Bar({ section }: { section: string }) {
     ...(maySubmit && { n: () => go("new") }),
     "?": () => showKeys(true),
   });
+  function switchTo(workspaceId: string) {
+    // An id in the address would name something of the last workspace.
+    go(section);
+    chooseWorkspace(workspaceId);
+  }
+
   const link = (name: string) => ({
     href: `#/${name}`,
     "aria-current": section === name ? ("page" as const) : undefined,
@@ -56,12 +63,25 @@ export function Bar({ section }: { section: string }) {
           )}
         </a>
         <a {...link("triggers")}>Triggers</a>
+        <a {...link("usage")}>Usage</a>
         <a {...link("agents")}>Agents</a>
       </nav>
       <span class="grow" role="status">
         {!useCell(reachable) && <span class="badge bad">The gateway doesn't answer. Trying again…</span>}
       </span>
-      <span class="muted line wide-only">{`${me.userId} · workspace ${me.workspaceId}`}</span>
+      {workspaces.length > 1 ? (
+        <select
+          aria-label="Workspace"
+          value={me.workspaceId}
+          onChange={({ currentTarget }) => switchTo(currentTarget.value)}
+        >
+          {workspaces.map((id) => (
+            <option key={id}>{id}</option>
+          ))}
+        </select>
+      ) : (
+        <span class="muted line wide-only">{`${me.userId} · workspace ${me.workspaceId}`}</span>
+      )}
       <button class="quiet wide-only" onClick={() => showKeys(true)}>
         Shortcuts
       </button>

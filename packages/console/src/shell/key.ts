@@ -1,6 +1,7 @@
 import { ulid } from "ulid";
 import { Cell } from "../ui/cell.ts";
 import { forgetDrafts } from "../ui/draft.ts";
+import { chooseWorkspace, workspace } from "./workspace.ts";
 
 /** A key lasts as long as its tab does: a port on this machine may be another program's tomorrow. */
 const KEY = "surety.key";
@@ -57,13 +58,15 @@ function followSignOut(): void {
   sessionStorage.clear();
   forgetDrafts();
   apiKey.value = null;
+  workspace.value = undefined;
 }
 
-/** `#key=KEY` signs in, and `#key=KEY&run=ID` opens a run too. A browser sends no fragment to any server. */
+/** `#key=KEY` signs in, and `&workspace=ID&run=ID` opens a run too. A browser sends no fragment to any server. */
 function takeKeyFromAddress(): void {
   if (!location.hash.startsWith("#key=")) return;
   const given = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const run = given.get("run");
+  chooseWorkspace(given.get("workspace") ?? undefined);
   apiKey.value = given.get("key") || apiKey.value;
   location.replace(run ? `#/runs/${encodeURIComponent(run)}` : "#/runs");
 }

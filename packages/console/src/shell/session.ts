@@ -3,7 +3,8 @@ import { useContext } from "preact/hooks";
 import { type Client, createClient, type Whoami } from "#client";
 import { Cell } from "../ui/cell.ts";
 
-export type Session = { client: Client; me: Whoami };
+/** `workspaces` are those to which the key can switch. */
+export type Session = { client: Client; me: Whoami; workspaces: string[] };
 
 /** Whether the last request reached the gateway. The client retries in silence, and a page must not look live. */
 export const reachable = new Cell(true);
@@ -19,10 +20,15 @@ async function watchedFetch(url: string, init: RequestInit): Promise<Response> {
   }
 }
 
-export async function openSession(apiKey: string): Promise<Session> {
+/** `workspaceId` was chosen earlier in this tab, so it counts only if the key is the operator's and it exists. */
+export async function openSession(apiKey: string, workspaceId: string | undefined): Promise<Session> {
   const url = new URL("..", location.href).href;
-  const client = createClient({ url, apiKey, fetch: watchedFetch, reconnectMs: Infinity });
-  return { client, me: await client.whoami() };
+  const options = { url, apiKey, fetch: watchedFetch, reconnectMs: Infinity };
+  const client = createClient(options);
+  const me = await client.whoami();
+  const workspaces = me.operator ? (await client.workspaces.list()).map(({ id }) => id) : [];
+  if (workspaceId === undefined || !workspaces.includes(workspaceId)) return { client, me, workspaces };
+  return { client: createClient({ ...options, workspaceId }), me: { ...me, workspaceId }, workspaces };
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

@@ -3,8 +3,10 @@ import type { AgentStore } from "./agents.ts";
 import type { Artifacts, Log } from "./log.ts";
 import type { Memories } from "./memories.ts";
 import type { Permits } from "./permits.ts";
+import type { Purge } from "./purge.ts";
 import type { Schedules } from "./schedules.ts";
 import type { Tenants } from "./tenants.ts";
+import type { Usage } from "./usage.ts";
 import type { Deliveries, Webhooks } from "./webhooks.ts";
 import type { Workers } from "./workers.ts";
 
@@ -17,9 +19,11 @@ export * from "./log.ts";
 export * from "./memories.ts";
 export * from "./permits.ts";
 export * from "./public-subjects.ts";
+export * from "./purge.ts";
 export * from "./run-key.ts";
 export * from "./schedules.ts";
 export * from "./tenants.ts";
+export * from "./usage.ts";
 export * from "./webhooks.ts";
 export * from "./workers.ts";
 
@@ -37,4 +41,7 @@ export type Store = {
   schedules: Schedules;
   webhooks: Webhooks;
   deliveries: Deliveries;
+  usage: Usage;
+  /** The store in memory has none: it keeps everything until its process ends. */
+  purge?: Purge;
 };

@@ -1,5 +1,6 @@
 import type { StoredEvent } from "#contracts";
 import type { Subscription } from "./bus.ts";
+import type { Leftover } from "./feed.ts";
 
 /** What another program published. `workspaceId` is the subject's last token, and nothing is checked yet. */
 export type InputMessage = {
@@ -21,4 +22,7 @@ export interface PublicSubjects {
   publishRejection(workspaceId: string, json: string): Promise<void>;
   /** Resolves once all are stored, each run's in its order. */
   publishEvents(runs: FeedMessage[][]): Promise<void>;
+  /** Deletes their events from the feed, and their messages from the mailboxes. */
+  eraseRuns(runs: Leftover[]): Promise<void>;
+  eraseRejections(workspaceId: string, matches: (json: string) => boolean): Promise<void>;
 }

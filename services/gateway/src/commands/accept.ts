@@ -14,7 +14,14 @@ import {
   type NewEvent,
   type RunInput,
 } from "#contracts";
-import { type CommitResult, type Runtime, requireFormat, sha256, textArtifact } from "#runtime";
+import {
+  type CommitResult,
+  type Runtime,
+  requireFormat,
+  type SpendingCaps,
+  sha256,
+  textArtifact,
+} from "#runtime";
 import {
   budgetFor,
   checkCostCap,
@@ -27,7 +34,11 @@ import {
 import { type Accepted, idTaken, interruptTurns, steerTurn } from "./busy.ts";
 import { checkContext } from "./context.ts";
 
-export type AcceptSettings = { defaultAgent: string | undefined; repositories: readonly string[] };
+export type AcceptSettings = {
+  defaultAgent: string | undefined;
+  repositories: readonly string[];
+  caps?: SpendingCaps;
+};
 
 /** Starts a run or steers one, unless the same input has already. It returns once that is committed. */
 export async function accept(
@@ -43,6 +54,7 @@ export async function accept(
   let refusal: unknown;
   try {
     const { agent, heldOut } = await admit(runtime, settings, workspaceId, input);
+    await checkSpend(settings, workspaceId);
     const steered =
       onBusy === "steer" && (await steerTurn(runtime, { ...identity, agent, input, inputHash }));
     if (steered) return steered;
@@ -94,6 +106,8 @@ export async function admit(
   if (onBusy !== "queue") await requireFormat(runtime.store, 2, `"onBusy": "${onBusy}"`);
   checkTimes(input);
   checkAgainst(agent, settings, input);
+  const unpriced = settings.caps?.unpriced(workspaceId, Object.values(agent.models));
+  if (unpriced) throw new SuretyError("invalid_input", unpriced);
   await checkContext(runtime, agent, input.context);
   const heldOut = heldOutOf(input);
   const uploads = [
@@ -103,6 +117,12 @@ export async function admit(
   ];
   await checkArtifacts(runtime, workspaceId, uploads);
   return { agent, heldOut, uploads };
+}
+
+/** Apart from `admit`, because a schedule may be saved today for a day on which there is money again. */
+export async function checkSpend({ caps }: AcceptSettings, workspaceId: string): Promise<void> {
+  const reached = await caps?.reached(workspaceId);
+  if (reached) throw new SuretyError("spending_cap", reached);
 }
 
 function hashOf({ userId }: Identity, input: RunInput): string {

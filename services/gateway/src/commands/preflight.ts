@@ -1,7 +1,7 @@
 import type { Preflight, RunInput } from "#contracts";
 import type { Runtime } from "#runtime";
 import { callFor, openingContract } from "#state";
-import { type AcceptSettings, admit } from "./accept.ts";
+import { type AcceptSettings, admit, checkSpend } from "./accept.ts";
 
 export async function preflight(
   runtime: Runtime,
@@ -10,6 +10,7 @@ export async function preflight(
   input: RunInput,
 ): Promise<Preflight> {
   const { agent } = await admit(runtime, settings, workspaceId, input);
+  await checkSpend(settings, workspaceId);
   const agents = new Map([[agent.id, agent]]);
   for (const { definition } of agents.values()) {
     for (const id of definition.planning?.allowAgents ?? []) {

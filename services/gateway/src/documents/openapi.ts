@@ -17,7 +17,8 @@ export function openApi() {
     info: {
       title: "Surety",
       version: "1",
-      description: "Field names are also accepted in snake_case, and null counts as absent.",
+      description:
+        "Field names are also accepted in snake_case, and null counts as absent. The operator's key acts in the workspace that the header Surety-Workspace names.",
     },
     security: [{ key: [] }],
     paths,

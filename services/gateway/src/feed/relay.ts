@@ -13,6 +13,7 @@ import { Alarm } from "../alarm.ts";
 import { cloudEventOf } from "./cloud-event.ts";
 
 const BATCH = 1000;
+const ERASED_AT_ONCE = 50;
 /** The feed's delay, and what lets events gather into batches that cost the runs little. */
 const PAUSE_MS = 250;
 const RETRY_MS = 1000;
@@ -28,6 +29,7 @@ export function startRelay(
 ): Subscription {
   const alarm = new Alarm(clock);
   let stopped = false;
+  let eraseAt = 0;
 
   async function relayBatch(): Promise<number> {
     const events = await source.unpublished(BATCH);
@@ -39,12 +41,32 @@ export function startRelay(
     return events.length;
   }
 
+  /** Between batches, so that no event which was read before its purge is published after this. */
+  async function eraseBatch(): Promise<number> {
+    if (clock.now() < eraseAt) return 0;
+    try {
+      const runs = await source.leftovers(ERASED_AT_ONCE);
+      if (runs.length > 0) {
+        await nats.eraseRuns(runs);
+        await source.markErased(runs);
+      }
+      if (runs.length === ERASED_AT_ONCE) return runs.length;
+    } catch (err) {
+      logger.warn({ err }, "Purged runs are still on the feed, and will be erased when NATS allows it");
+    }
+    eraseAt = clock.now() + RETRY_MS;
+    return 0;
+  }
+
   /** A failure gives up the lead, since another gateway may still reach NATS. */
   async function relayWhileLeading(lead: FeedLead) {
     let leading = true;
     void lead.lost.then(() => (leading = false));
     try {
-      while (leading && !stopped) if ((await relayBatch()) < BATCH / 2) await alarm.sleep(PAUSE_MS);
+      while (leading && !stopped) {
+        const [relayed, erased] = [await relayBatch(), await eraseBatch()];
+        if (relayed < BATCH / 2 && erased === 0) await alarm.sleep(PAUSE_MS);
+      }
       if (leading) await relayBatch();
     } finally {
       await lead.release();

@@ -1,7 +1,7 @@
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { brief, isRecord, parseUserData, SuretyError } from "#base";
-import { MAX_INPUT_BYTES } from "#contracts";
+import { MAX_INPUT_BYTES, WORKSPACE_HEADER } from "#contracts";
 import { DiskFullError } from "#runtime";
 import { holderOf, ownTurn } from "../chat/participant.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
@@ -15,8 +15,9 @@ import { problemResponse } from "./problems.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { PARAMETERS, parametersOf, type Route, type Shared } from "./route.ts";
 
-/** Only the process that hosts the gateway can give these: nothing in a request sets them. */
-type Hosted = { Bindings: { workspaceId?: string } };
+/** What Node's server tells of a request. The process's own requests have none. */
+export type Connection = { incoming?: { socket: { remoteAddress?: string } } };
+type Hosted = { Bindings: Connection };
 
 export function createApp(shared: Shared): Hono<Hosted> {
   const { runtime, settings } = shared;
@@ -33,14 +34,28 @@ export function createApp(shared: Shared): Hono<Hosted> {
     );
   }
 
+  // Many clients may share a proxy's address, so a key that was lately valid is never held to that address's limit.
+  app.use(async (http, next) => {
+    const address = http.env.incoming?.socket.remoteAddress;
+    const isKnown = () => callers.wasValid(http.req.header("authorization"), http.req.query("token"));
+    if (address === undefined || isKnown()) return next();
+    await rateLimit.checkKeyless(address);
+    await next();
+    if (!isKnown()) await rateLimit.countKeyless(address);
+  });
+
+  async function identify(http: Context, token?: string) {
+    const caller = await callers.identify(http.req.header("authorization"), token);
+    await rateLimit.count(caller);
+    return callers.actingIn(caller, http.req.header(WORKSPACE_HEADER));
+  }
+
   for (const route of ROUTES) {
     const names = parametersOf(route);
     app.on(route.method, patternOf(route.path), async (http) => {
       const { token, ...query } = http.req.query();
       const params: Record<string, string> = http.req.param();
-      const identified = await callers.identify(http.req.header("authorization"), token);
-      const caller = identified.operator ? { ...identified, ...http.env } : identified;
-      await rateLimit.count(caller);
+      const caller = await identify(http, token);
       authorize(caller, route, params.runId);
       if (!names.every((name) => PARAMETERS[name].safeParse(params[name]).success)) throw nothingAt(http);
       const holder = holderOf(caller);
@@ -50,6 +65,7 @@ export function createApp(shared: Shared): Hono<Hosted> {
       return route.handle({
         ...shared,
         http,
+        callers,
         caller,
         params,
         query: queryOf(route, query),
@@ -63,12 +79,7 @@ export function createApp(shared: Shared): Hono<Hosted> {
     app.get(path, (http) => http.json((document ??= build())));
   }
 
-  async function identify(http: Context) {
-    const caller = await callers.identify(http.req.header("authorization"), undefined);
-    await rateLimit.count(caller);
-    return caller;
-  }
-  app.route("/", protocolRoutes({ ...shared, identify, fetch: (request) => app.fetch(request) }));
+  app.route("/", protocolRoutes({ ...shared, identify, fetch: (request) => app.fetch(request, {}) }));
   app.route("/", consoleFiles());
 
   app.notFound((http) => {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { SuretyError } from "#base";
-import { DEFAULT_WORKSPACE } from "#contracts";
+import { LRUCache } from "lru-cache";
+import { brief, SuretyError } from "#base";
+import { DEFAULT_WORKSPACE, Id } from "#contracts";
 import { type Key, type Runtime, SCOPES, type Scope, sha256, type Tenants } from "#runtime";
 import { DEFAULT_LIMITS, type GatewaySettings, type Limits, TOKEN_LIMITS } from "../settings.ts";
 
@@ -24,6 +25,10 @@ export class Callers {
   readonly #tenants: Tenants;
   readonly #operatorHash: string;
   readonly #operator: Caller;
+  /** The hashes of the keys that were found at their last use. It spares no look-up, so revoking stays immediate. */
+  readonly #valid = new LRUCache<string, true>({ max: 50_000 });
+  /** None is ever deleted. */
+  readonly #workspaces = new Set<string>();
 
   constructor(tenants: Tenants, { operatorKey, limits }: GatewaySettings) {
     this.#tenants = tenants;
@@ -41,7 +46,7 @@ export class Callers {
 
   /** Only a browser token may come in the query: URLs end up in logs, and EventSource can send no header. */
   async identify(authorization: string | undefined, tokenInQuery: string | undefined): Promise<Caller> {
-    const bearer = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+    const bearer = bearerIn(authorization);
     const secret = bearer ?? tokenInQuery;
     if (!secret)
       throw new SuretyError("unauthorized", 'Send a key in the header "Authorization: Bearer <key>".');
@@ -51,12 +56,14 @@ export class Callers {
     if (bearer && hash === this.#operatorHash) return this.#operator;
     const key = await this.#tenants.findKey(hash);
     if (!key || !(bearer || key.runId)) {
+      this.#valid.delete(hash);
       const what = bearer ? "key" : "browser token";
       throw new SuretyError(
         "unauthorized",
         `This ${what} is unknown, revoked or expired. Ask for a new one.`,
       );
     }
+    this.#valid.set(hash, true);
     return {
       ...key,
       operator: false,
@@ -64,7 +71,33 @@ export class Callers {
       isStillValid: async () => (await this.#tenants.findKey(hash)) !== undefined,
     };
   }
+
+  /** Without asking the store. */
+  wasValid(authorization: string | undefined, tokenInQuery: string | undefined): boolean {
+    const hash = sha256(bearerIn(authorization) ?? tokenInQuery ?? "");
+    return hash === this.#operatorHash || this.#valid.has(hash);
+  }
+
+  /** Only the operator may act in another workspace than the key's own. */
+  async actingIn(caller: Caller, workspaceId = caller.workspaceId): Promise<Caller> {
+    if (workspaceId === caller.workspaceId) return caller;
+    if (!caller.operator)
+      throw new SuretyError("forbidden", "Only the operator's key can name another workspace.");
+    if (!this.#workspaces.has(workspaceId)) {
+      if (!Id.safeParse(workspaceId).success || !(await this.#tenants.hasWorkspace(workspaceId))) {
+        const name = JSON.stringify(brief(workspaceId, 200));
+        throw new SuretyError(
+          "not_found",
+          `There is no workspace ${name}. Check the name, or create it first.`,
+        );
+      }
+      this.#workspaces.add(workspaceId);
+    }
+    return { ...caller, workspaceId };
+  }
 }
+
+const bearerIn = (authorization = "") => /^Bearer +(\S+)$/i.exec(authorization)?.[1];
 
 export function authorize(
   caller: Caller,

@@ -1,11 +1,28 @@
 import { RateLimiterMemory } from "rate-limiter-flexible";
 import { SuretyError } from "#base";
+import { KEYLESS_PER_SECOND } from "../settings.ts";
 import type { Caller } from "./callers.ts";
 
 export class RateLimit {
   /** Only counts: the limit differs by caller. */
   readonly #requests = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 1 });
   readonly #messages = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 60 });
+  readonly #keyless = new RateLimiterMemory({ points: Number.MAX_SAFE_INTEGER, duration: 1 });
+
+  /** Only a look-up tells whether a key is valid, so a request is checked before that, and counted after it. */
+  async checkKeyless(address: string): Promise<void> {
+    const counted = await this.#keyless.get(address);
+    if (counted && counted.msBeforeNext > 0 && counted.consumedPoints >= KEYLESS_PER_SECOND) {
+      throw new SuretyError(
+        "rate_limited",
+        `An address may send ${KEYLESS_PER_SECOND} requests a second without a valid key. Slow down.`,
+      );
+    }
+  }
+
+  async countKeyless(address: string): Promise<void> {
+    await this.#keyless.consume(address);
+  }
 
   /** Counts by user and conversation, because a page gets a fresh token by reloading. */
   async countMessage({

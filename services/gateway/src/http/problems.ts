@@ -6,6 +6,7 @@ import type { Problem } from "#contracts";
 const STATUS_BY_CODE: Record<string, number> = {
   invalid_input: 400,
   unauthorized: 401,
+  spending_cap: 402,
   forbidden: 403,
   not_found: 404,
   unknown_run: 404,
@@ -19,11 +20,13 @@ const STATUS_BY_CODE: Record<string, number> = {
   version_in_use: 409,
   upgrade_unfinished: 409,
   from_config: 409,
+  erasure_unfinished: 409,
   too_large: 413,
   rate_limited: 429,
   internal_error: 500,
   unavailable: 503,
   newer_event: 503,
+  usage_behind: 503,
 };
 
 const HEADERS_BY_STATUS: Record<number, Record<string, string>> = {

@@ -22,9 +22,10 @@ export function protocolRoutes({ identify, fetch, watches, settings }: Gateway):
     const client = createClient({
       url: "http://gateway",
       apiKey: http.req.header("authorization")?.split(/ +/)[1] ?? "",
+      workspaceId: caller.workspaceId,
       fetch: async (url, init) => fetch(new Request(url, init)),
     });
-    return { client, id: caller.id, stopping: watches.stopping };
+    return { client, id: `${caller.workspaceId}/${caller.id}`, stopping: watches.stopping };
   }
   const bodyOf = (http: Context) => readBody(http.req.raw, MAX_INPUT_BYTES, inputTooLarge);
   const app = new Hono({ strict: false });

@@ -4,7 +4,7 @@ import { Id, Label, type RunKey, Sha256 } from "#contracts";
 import type { Runtime } from "#runtime";
 import type { GatewaySettings } from "../settings.ts";
 import type { Watches } from "../watch/watches.ts";
-import type { Access, Caller, TokenKind } from "./callers.ts";
+import type { Access, Caller, Callers, TokenKind } from "./callers.ts";
 import type { Occupancy } from "./limits.ts";
 
 /** What the routes of one gateway share. */
@@ -25,6 +25,7 @@ export const PARAMETERS = {
   scheduleId: Label,
   webhookId: Id,
   deliveryId: Label,
+  userId: Label,
 };
 export type Parameter = keyof typeof PARAMETERS;
 
@@ -53,6 +54,7 @@ export type Route<Path extends string = string, Query = unknown, Body = unknown>
   handle(
     request: Shared & {
       http: Context;
+      callers: Callers;
       caller: Caller;
       params: Record<ParametersOf<Path>, string>;
       query: Query;

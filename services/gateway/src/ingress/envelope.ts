@@ -46,6 +46,15 @@ export function runIdIn(body: Uint8Array): string | undefined {
   return textAt(input, "runId", "run_id") ?? implied;
 }
 
+/** Whether a refused message has this `userId`. It is searched as text, because it may be malformed or cut short. */
+export function namesUser(message: string, userId: string): boolean {
+  const [, base64 = ""] = /"data_base64"\s*:\s*"([^"]*)/.exec(message) ?? [];
+  const text = message + Buffer.from(base64, "base64").toString();
+  return [...text.matchAll(/"user(?:Id|_id)"\s*:\s*("(?:[^"\\]|\\.){1,2000}"|\d+)/g)].some(
+    ([, value = ""]) => value === userId || leniently(Buffer.from(value)) === userId,
+  );
+}
+
 function leniently(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(bytes));

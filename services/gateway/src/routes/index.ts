@@ -11,6 +11,7 @@ import { runRoutes } from "./runs.ts";
 import { scheduleRoutes } from "./schedules.ts";
 import { signalRoutes } from "./signals.ts";
 import { tenantRoutes } from "./tenants.ts";
+import { usageRoutes } from "./usage.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
 export const ROUTES: readonly Route[] = [
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...memoryRoutes,
   ...scheduleRoutes,
   ...webhookRoutes,
+  ...usageRoutes,
   ...tenantRoutes,
   ...agentRoutes,
 ];

@@ -1,6 +1,7 @@
 import { SuretyError } from "#base";
 import {
   BrowserToken,
+  Erased,
   KeyList,
   KeyRequest,
   KeysQuery,
@@ -11,9 +12,9 @@ import {
   WorkspaceList,
   WorkspaceRequest,
 } from "#contracts";
-import type { Runtime } from "#runtime";
-import { type Caller, issue, issueToken } from "../http/callers.ts";
+import { issue, issueToken } from "../http/callers.ts";
 import { route, runOf } from "../http/route.ts";
+import { eraseUser } from "../tenants/erase.ts";
 import { rowOf } from "../watch/view.ts";
 
 export const tenantRoutes = [
@@ -55,8 +56,9 @@ export const tenantRoutes = [
     access: ["admin"],
     query: KeysQuery,
     replies: { 200: { description: "Those that are not revoked.", json: KeyList } },
-    async handle({ http, runtime, caller, query }) {
-      const keys = await runtime.store.tenants.listKeys(await workspaceFor(runtime, caller, query));
+    async handle({ http, runtime, callers, caller, query }) {
+      const { workspaceId } = await callers.actingIn(caller, query.workspaceId);
+      const keys = await runtime.store.tenants.listKeys(workspaceId);
       return http.json({ keys: keys.map((key) => KeyView.parse(key)) });
     },
   }),
@@ -69,8 +71,8 @@ export const tenantRoutes = [
     access: ["admin"],
     body: KeyRequest,
     replies: { 201: { description: "The key, with its secret.", json: NewKey } },
-    async handle({ http, runtime, caller, body }) {
-      const workspaceId = await workspaceFor(runtime, caller, body);
+    async handle({ http, runtime, callers, caller, body }) {
+      const { workspaceId } = await callers.actingIn(caller, body.workspaceId);
       const lacking = body.scopes.find((scope) => !caller.scopes.includes(scope));
       if (lacking)
         throw new SuretyError("forbidden", `This key can't give the scope ${lacking}, which it lacks.`);
@@ -89,14 +91,29 @@ export const tenantRoutes = [
     access: ["admin"],
     query: KeysQuery,
     replies: { 204: { description: "Its next request is refused, by every gateway." } },
-    async handle({ http, runtime, caller, params, query }) {
-      const workspaceId = await workspaceFor(runtime, caller, query);
+    async handle({ http, runtime, callers, caller, params, query }) {
+      const { workspaceId } = await callers.actingIn(caller, query.workspaceId);
       if (await runtime.store.tenants.revokeKey(workspaceId, params.keyId)) return http.body(null, 204);
       throw new SuretyError(
         "not_found",
         `There is no key "${params.keyId}" in this workspace. Check the id.`,
       );
     },
+  }),
+
+  route({
+    name: "eraseUser",
+    summary: "Cancel a user's runs, and delete all that is stored of the user",
+    method: "delete",
+    path: "/v1/users/{userId}",
+    access: ["admin"],
+    replies: {
+      200: { description: "Nothing is left. The counts are of what this request removed.", json: Erased },
+    },
+    handle: async ({ http, runtime, settings, caller, params: { userId } }) =>
+      http.json(
+        await eraseUser(runtime, settings, { workspaceId: caller.workspaceId, userId }, caller.userId),
+      ),
   }),
 
   route({
@@ -125,16 +142,3 @@ export const tenantRoutes = [
       http.json(body, (await runtime.store.tenants.createWorkspace(body.id)) ? 201 : 200),
   }),
 ];
-
-async function workspaceFor(
-  { store }: Runtime,
-  caller: Caller,
-  named: { workspaceId?: string },
-): Promise<string> {
-  const { workspaceId = caller.workspaceId } = named;
-  if (workspaceId === caller.workspaceId) return workspaceId;
-  if (!caller.operator)
-    throw new SuretyError("forbidden", "Only the operator's key can name another workspace.");
-  if (await store.tenants.hasWorkspace(workspaceId)) return workspaceId;
-  throw new SuretyError("not_found", `There is no workspace "${workspaceId}". Create it first.`);
-}

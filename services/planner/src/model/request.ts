@@ -5,6 +5,7 @@ import { type ClaimedWork, type Decide, type Decision, NOTHING, sha256 } from "#
 import { available, failRequest, findTask, RESERVED_RETRY_MS, stopForBudget, stopOf, unspent } from "#state";
 import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
+import { stopAtCap } from "./cap.ts";
 import { outputCap } from "./choice.ts";
 import { streamDeltas } from "./deltas.ts";
 import { type Request, recordExchange } from "./exchange.ts";
@@ -26,6 +27,8 @@ export function resuming(decide: (job: Job) => Promise<Decision>): (job: Job) =>
 export async function requestModel(job: Job, request: Request): Promise<Decision> {
   const { runtime, run, task } = job;
   const { purpose, model, encoding, prompt, manifest, artifacts } = request;
+  const capped = await stopAtCap(job, request);
+  if (capped) return capped;
   const inputTokens = totalOf(manifest.included);
   const reservation = reserveFor(job, request, inputTokens);
   if ("events" in reservation) return reservation;

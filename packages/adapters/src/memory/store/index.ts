@@ -7,6 +7,7 @@ import { memoryMemories } from "./memories.ts";
 import type { Runs } from "./runs.ts";
 import { memorySchedules } from "./schedules.ts";
 import { memoryTenants } from "./tenants.ts";
+import { memoryUsage } from "./usage.ts";
 import { memoryWebhooks } from "./webhooks.ts";
 import { memoryWorkers } from "./workers.ts";
 
@@ -28,6 +29,7 @@ export function memoryStore(clock: Clock, format: () => Format = () => NEWEST_FO
     schedules: memorySchedules(),
     webhooks,
     deliveries,
+    usage: memoryUsage(runs),
     ...memoryWorkers(clock, runs),
   };
 }

@@ -10,6 +10,7 @@ import { conversationTokens } from "./003-conversation-tokens.ts";
 import { modelQueue } from "./004-model-queue.ts";
 import { triggers } from "./005-triggers.ts";
 import { search } from "./006-search.ts";
+import { usage } from "./007-usage.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -26,6 +27,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: "model queue", usableFrom: 1, statements: modelQueue },
   { name: "triggers", usableFrom: 1, statements: triggers },
   { name: "search", usableFrom: 1, statements: search },
+  { name: "usage", usableFrom: 1, statements: usage },
 ];
 
 const TIMEOUT_MS = 3_600_000;

@@ -8,6 +8,7 @@ import { describeSweep } from "./sweep.fixture.ts";
 import { describeTenants } from "./tenants.fixture.ts";
 import { describeTickets } from "./tickets.fixture.ts";
 import { describeSchedules, describeWebhooks } from "./triggers.fixture.ts";
+import { describeUsage } from "./usage.fixture.ts";
 import { describePermits, describeWorkers } from "./workers.fixture.ts";
 
 /** What every store must do. The simulator's findings hold for Postgres only as far as both pass this. */
@@ -20,6 +21,7 @@ export function describeStore(open: OpenSubject) {
   describeMemories(open);
   describeAgents(open);
   describeTenants(open);
+  describeUsage(open);
   describeWorkers(open);
   describePermits(open);
   describeModelQueue(open);

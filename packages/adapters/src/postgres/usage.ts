@@ -1,0 +1,148 @@
+import { type RawBuilder, sql } from "kysely";
+import { EVAL_LABEL, type UsageGroup, type UsageTotals } from "#contracts";
+import { dayOf, NOBODY, type Usage, type UsageFilter } from "#runtime";
+import { type Db, lockName } from "./database.ts";
+
+const NOTES_AT_ONCE = 2_000;
+const A_BATCH = sql`ctid = any(array(select ctid from uncounted limit ${NOTES_AT_ONCE}))`;
+const DAY_MS = 86_400_000;
+
+/** Every run and every request is under one agent, so those rows also give the days and the workspaces. */
+const FROM_AGENTS: Partial<Record<UsageGroup, RawBuilder<string>>> = {
+  day: sql`to_char(day, 'YYYY-MM-DD') collate "C"`,
+  workspace: sql`workspace_id`,
+};
+
+export function postgresUsage(db: Db): Usage {
+  return {
+    async catchUp() {
+      if ((await sql`select from uncounted limit 1`.execute(db)).rows.length === 0) return true;
+      return (await db.transaction().execute((transaction) => count(transaction, A_BATCH))) < NOTES_AT_ONCE;
+    },
+
+    async report(filter) {
+      const { workspaceId, groupBy, evals = false, after, limit } = filter;
+      const derived = FROM_AGENTS[groupBy];
+      const parts = spansOf(filter).map(
+        ({ isMonth, from, before }) => sql`
+          select ${derived ?? sql`key`} as key, runs, input_tokens, output_tokens, cost_usd from usage
+          where dimension = ${derived ? "agent" : groupBy} and (${evals} or not is_eval)
+            and ${workspaceId === undefined ? sql`true` : sql`workspace_id = ${workspaceId}`}
+            and is_month = ${isMonth} and day >= ${dateOf(from)} and day < ${dateOf(before)}`,
+      );
+      const { rows } = await sql<UsageTotals & { key: string }>`
+        select key, sum(runs::float8) as runs, sum(input_tokens::float8) as input_tokens,
+          sum(output_tokens::float8) as output_tokens, sum(cost_usd) as cost_usd
+        from (${sql.join(parts, sql` union all `)}) parts
+        where ${after === undefined ? sql`true` : sql`key > ${after}`}
+        group by key order by key limit ${limit}`.execute(db);
+      return rows;
+    },
+  };
+}
+
+const dateOf = (epochMs: number) => sql`date '1970-01-01' + ${epochMs / DAY_MS}::integer`;
+
+/** Whole months are read from their own rows, which leaves at most 60 days' rows for any period. */
+function spansOf({ groupBy, from: first = dayOf(0), to: last = "9999-12-31" }: UsageFilter) {
+  const [from, before] = [Date.parse(first), Date.parse(last) + DAY_MS];
+  const monthOf = (epochMs: number, later = 0) =>
+    Date.UTC(new Date(epochMs).getUTCFullYear(), new Date(epochMs).getUTCMonth() + later);
+  const [monthsFrom, monthsBefore] = [monthOf(from - DAY_MS, 1), monthOf(before)];
+  if (groupBy === "day" || monthsFrom >= monthsBefore) return [{ isMonth: false, from, before }];
+  return [
+    { isMonth: false, from, before: monthsFrom },
+    { isMonth: true, from: monthsFrom, before: monthsBefore },
+    { isMonth: false, from: monthsBefore, before },
+  ];
+}
+
+const ADD_TO_ROW = sql`
+  on conflict (dimension, workspace_id, is_month, day, key, is_eval) do update set
+    runs = usage.runs + excluded.runs, cost_usd = usage.cost_usd + excluded.cost_usd,
+    input_tokens = usage.input_tokens + excluded.input_tokens,
+    output_tokens = usage.output_tokens + excluded.output_tokens,
+    only_user = case when usage.only_user = excluded.only_user then usage.only_user end`;
+
+const SUMS = sql`sum(runs), sum(input_tokens), sum(output_tokens), sum(cost_usd)`;
+
+/**
+ * Moves these notes into the sums, and returns how many there were. One caller counts at a time, so whoever has had
+ * a turn sees all that was noted before. A fork's copied events were paid for by its original. A reply doesn't name
+ * its model: the request does, and a run's first request to a model counts the run for it.
+ */
+async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<number> {
+  await lockName(transaction, "usage");
+  const { rows } = await sql<{ notes: number }>`
+    with note as (delete from uncounted where ${notes} returning *),
+    owner as materialized (
+      select id as run, workspace_id, agent_id, user_id, (input -> 'labels')::jsonb as labels,
+        case when input -> 'parent' is null then coalesce((input #>> '{fork,at}')::integer, 0) else 0 end as inherited
+      from (select distinct run from note) noted,
+        lateral (select * from runs where id = noted.run offset 0) runs,
+        lateral (select readable(data) as input from events where run = noted.run and seq = 1 offset 0) accepted
+    ),
+    spend as materialized (
+      select owner.*, (to_timestamp(at / 1000) at time zone 'UTC')::date as day, (type = 'run.accepted')::integer as runs,
+        coalesce((tokens ->> 'inputTokens')::bigint, 0) as input_tokens,
+        coalesce((tokens ->> 'outputTokens')::bigint, 0) as output_tokens,
+        coalesce((tokens ->> 'costUsd')::float8, 0) as cost_usd,
+        coalesce(labels @> ${JSON.stringify(EVAL_LABEL)}::jsonb, false) as is_eval, request.model,
+        (request.seq = (
+          select seq from events where run = owner.run and seq > inherited and type = 'model.requested'
+            and readable(data) ->> 'model' = request.model order by seq limit 1))::integer as model_runs
+      from note join owner using (run)
+      cross join lateral (
+        select seq, at, type, case when seq > 1 then readable(data) -> 'usage' end as tokens,
+          case when seq > 1 then readable(data) ->> 'request' end as number
+        from events where run = note.run and seq between from_seq and to_seq
+          and (type = 'run.accepted' or type in ('model.responded', 'model.failed') and seq > inherited) offset 0
+      ) event
+      left join lateral (
+        select seq, readable(data) ->> 'model' as model from events
+        where run = note.run and seq < event.seq and type = 'model.requested' and readable(data) ->> 'request' = number
+        order by seq desc limit 1
+      ) request on true
+    ),
+    share as (
+      select workspace_id, day, is_eval, input_tokens, output_tokens, cost_usd, under.* from spend, lateral (
+        values ('agent', agent_id, runs, null), ('model', model, coalesce(model_runs, 0), null),
+          ('user', user_id, runs, user_id)
+        union all select 'label.' || key, value, runs, user_id from jsonb_each_text(labels)
+      ) under(dimension, key, runs, user_id) where key is not null
+    ),
+    counted as (
+      insert into usage
+      select ${SUMS}, start, is_month, is_eval, dimension, workspace_id, key,
+        case when min(user_id) = max(user_id) then min(user_id) end
+      from share, lateral (values (false, day), (true, day - extract(day from day)::integer + 1)) span(is_month, start)
+      group by dimension, workspace_id, is_month, start, key, is_eval ${ADD_TO_ROW}
+    )
+    select count(*)::integer as notes from note`.execute(transaction);
+  return rows[0]?.notes ?? 0;
+}
+
+/** Call it before the runs' events are deleted. */
+export async function countRuns(transaction: Db, ids: string[]): Promise<void> {
+  await count(transaction, sql`run = any(${ids}::bigint[])`);
+}
+
+/** A user's spend stays, under no name. So does that of each label value which nobody else has used. */
+export async function anonymize(transaction: Db, inWorkspace: RawBuilder<boolean>, userId: string) {
+  // This takes the lock, and shows who else has lately used a value.
+  await count(transaction, A_BATCH);
+  await sql`
+    with hers as (
+      select distinct dimension, workspace_id, key from usage where ${inWorkspace} and only_user = ${userId}
+    ), telling as (
+      table hers except select dimension, workspace_id, key from usage join hers using (dimension, workspace_id, key)
+      where only_user is distinct from ${userId}
+    ), removed as (
+      delete from usage where only_user = ${userId} and (dimension, workspace_id, key) in (table telling) returning *
+    )
+    insert into usage select ${SUMS}, day, is_month, is_eval, dimension, workspace_id, ${NOBODY}, null from removed
+    group by dimension, workspace_id, is_month, day, is_eval ${ADD_TO_ROW}`.execute(transaction);
+  await sql`update usage set only_user = null where ${inWorkspace} and only_user = ${userId}`.execute(
+    transaction,
+  );
+}
