@@ -71,7 +71,7 @@ async function searcher({ databaseUrl, dataDir }, { connection }) {
 
   async function* contents() {
     for (const { tablename } of await query("select tablename from pg_tables where schemaname = 'surety'"))
-      yield [tablename, JSON.stringify(await query(`select whole::text from ${tablename} whole`))];
+      yield [tablename, JSON.stringify(await query(`select whole::text from ${String(tablename)} whole`))];
     for (const { content, deflated } of await query("select content, deflated from artifacts"))
       yield ["artifacts", deflated ? inflateRawSync(content) : content];
 

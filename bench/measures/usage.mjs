@@ -55,12 +55,17 @@ export async function usage(stack, report, sized) {
   for (const [query, days] of REPORTS) {
     const once = async () => {
       const found = (await stack.client.usage(query)).reduce((sum, row) => sum + row.runs, 0);
-      if (found !== (runs / DAYS) * Number(days)) throw new Error(`${JSON.stringify(query)} found ${found} runs.`);
+      if (found !== (runs / DAYS) * Number(days))
+        throw new Error(`${JSON.stringify(query)} found ${found} runs.`);
     };
     report(`ms for ${JSON.stringify(query)}`, await medianOf(5, () => timed(once)));
   }
 
   await stack.ask(FILL_RUNS);
-  const counted = "select sum(runs) from surety.usage where workspace_id = 'other' and dimension = 'model' and is_month";
-  report("runs counted a second", (COUNTED_RUNS * 1000) / (await timed(() => stack.until(counted, COUNTED_RUNS))));
+  const counted =
+    "select sum(runs) from surety.usage where workspace_id = 'other' and dimension = 'model' and is_month";
+  report(
+    "runs counted a second",
+    (COUNTED_RUNS * 1000) / (await timed(() => stack.until(counted, COUNTED_RUNS))),
+  );
 }

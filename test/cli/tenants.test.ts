@@ -1,16 +1,20 @@
 import { expect, it } from "vitest";
-import { createProgram } from "../../packages/cli/src/program.ts";
 import { freshStore } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { exchange, spend } from "../../packages/adapters/src/store/contract/usage.fixture.ts";
+import { createProgram } from "../../packages/cli/src/program.ts";
 import { gatewayOn, OPERATOR_KEY } from "../gateway/gateway.fixture.ts";
 import { surety } from "../support/stack.ts";
 
 it("offers --workspace on every command that has to do with one", () => {
   const without = (command) => [
-    ...(command.commands.length === 0 && !command.options.some(({ long }) => long === "--workspace") ? [command.name()] : []),
+    ...(command.commands.length === 0 && !command.options.some(({ long }) => long === "--workspace")
+      ? [command.name()]
+      : []),
     ...command.commands.flatMap(without),
   ];
-  expect(without(createProgram()).sort().join(" ")).toBe("deploy dev doctor init migrate rebuild serve verify");
+  expect(without(createProgram()).sort().join(" ")).toBe(
+    "deploy dev doctor init migrate rebuild serve verify",
+  );
 });
 
 it("shows a workspace's usage, before and after a user is erased", async () => {
@@ -28,10 +32,7 @@ it("shows a workspace's usage, before and after a user is erased", async () => {
   expect(erased.stdout).toBe("Erased ann, with 1 run, 0 schedules and 0 memories.\n");
   expect(mistyped).toMatchObject({ code: 2, stderr: expect.stringContaining('no workspace "acne"') });
   expect(ungrouped).toMatchObject({ code: 2, stderr: expect.stringContaining("label.NAME") });
-  expect((await cli("usage --by user --workspace acme")).stdout.replace(/ +/g, " ").split("\n").slice(1)).toEqual([
-    "(erased) 1 10 1 $1.0000",
-    "bo 1 20 2 $2.0000",
-    "(total) 2 30 3 $3.0000",
-    "",
-  ]);
+  expect(
+    (await cli("usage --by user --workspace acme")).stdout.replace(/ +/g, " ").split("\n").slice(1),
+  ).toEqual(["(erased) 1 10 1 $1.0000", "bo 1 20 2 $2.0000", "(total) 2 30 3 $3.0000", ""]);
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { createClient } from "../../packages/client/src/index.ts";
 import { History } from "../../packages/console/src/run/history.ts";
 import { fold } from "../../packages/state/src/index.ts";
 import { TESTS } from "../support/bug.ts";
@@ -270,6 +271,25 @@ it("filters and starts runs with a key that is not the operator's", async () => 
   await page.getByLabel("Agent").selectOption("main@1");
   await press(page, "Start run");
   await shows(page.locator(".markdown"), "Hello.");
+});
+
+it("switches the operator's workspace, keeps it over a reload, and shows its usage", async () => {
+  await dev.client.workspaces.create("acme");
+  const acme = createClient({ ...dev, workspaceId: "acme" });
+  const { usage } = await acme.wait((await acme.submit({ request: "Greet Acme.", userId: MARKUP })).runId);
+
+  const page = await open();
+  await page.getByLabel("Workspace").selectOption("acme");
+  await page.reload();
+  await expect
+    .poll(() => page.locator("tbody a").allInnerTexts(), { timeout: 30_000 })
+    .toEqual(["Greet Acme."]);
+
+  await page.getByRole("link", { name: "Usage" }).click();
+  await press(page, "user");
+  await shows(page.locator("tbody"), `${MARKUP}\t1\t${usage.inputTokens.toLocaleString("en")}`);
+  await page.getByLabel("Workspace").selectOption("default");
+  await page.getByRole("cell", { name: "operator" }).or(page.getByText("Nothing was used")).waitFor();
 });
 
 it("serves its files without a key, under a policy that allows nothing from outside", async () => {

@@ -5,15 +5,24 @@ import { next } from "./pages.ts";
 export const USAGE_GROUPS = ["day", "agent", "model", "user", "workspace"] as const;
 export const MAX_USAGE_PAGE = 10_000;
 
-export const UsageGroup = z.union([z.enum(USAGE_GROUPS), z.templateLiteral(["label.", LabelName])], {
-  error: `give one of ${USAGE_GROUPS.join(", ")} or label.NAME`,
-});
+const Group = z.union([z.enum(USAGE_GROUPS), z.templateLiteral(["label.", LabelName])]);
+
+/** The refinement words the refusal, which the union would take from its first option alone. */
+export const UsageGroup = z
+  .string()
+  .refine(
+    (text): boolean => Group.safeParse(text).success,
+    `give one of ${USAGE_GROUPS.join(", ")} or label.NAME`,
+  )
+  .pipe(Group);
 export type UsageGroup = z.infer<typeof UsageGroup>;
 
 const Day = z.iso.date("give a date such as 2030-01-31").refine((day) => day >= "1970", "give a later date");
 
 export const UsageQuery = z.strictObject({
-  groupBy: UsageGroup.optional().describe("`day`, if absent. Only the operator may group by `workspace`."),
+  groupBy: UsageGroup.optional().describe(
+    "`day` (the default), `agent`, `model`, `user`, `label.NAME` or, for the operator, `workspace`.",
+  ),
   from: Day.optional().describe("The first day, in UTC."),
   to: Day.optional().describe("The last day, in UTC."),
   evals: z.stringbool().optional().describe("With evals' runs, which are else left out."),

@@ -21,7 +21,7 @@ async function watchedFetch(url: string, init: RequestInit): Promise<Response> {
 }
 
 /** `workspaceId` was chosen earlier in this tab, so it counts only if the key is the operator's and it exists. */
-export async function openSession(apiKey: string, workspaceId: string | undefined): Promise<Session> {
+export async function openSession(apiKey: string, workspaceId?: string): Promise<Session> {
   const url = new URL("..", location.href).href;
   const options = { url, apiKey, fetch: watchedFetch, reconnectMs: Infinity };
   const client = createClient(options);
