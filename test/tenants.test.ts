@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { inflateRawSync, unzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { sessionOn } from "../packages/adapters/src/postgres/postgres.fixture.ts";
-import { call, say } from "../packages/testing/src/index.ts";
+import { call, hold, say } from "../packages/testing/src/index.ts";
 import { refusalOf } from "./gateway/gateway.fixture.ts";
 import { eventually, outsiderOn } from "./gateway/nats.fixture.ts";
 import { refundTool } from "./support/refund.ts";
@@ -148,4 +148,15 @@ it("erases a user from every table, stream and folder, and nobody else", async (
   const [feed, rejected] = [await outsider.read("SURETY_EVENTS"), await outsider.read("SURETY_REJECTED")];
   await eventually(() => feed.map(({ id }) => id)).toEqual(other.events.map(({ id }) => id));
   await eventually(() => rejected).toMatchObject([{ original: expect.stringContaining('"bo"') }]);
+});
+
+it("erases a user whose runs are in the middle of a reply and of a command", async () => {
+  const world = await startWorld({
+    script: ({ user }) =>
+      user.includes("Muse") ? hold(say("Hm.")) : call("shell", { command: "sleep 600" }),
+  });
+  await world.until(await world.submit({ userId: "ann", request: "Muse." }), "model.requested");
+  await world.until(await world.submit({ userId: "ann" }), "tool.started");
+  expect(await world.client.users.erase("ann")).toMatchObject({ runs: 2 });
+  expect(await world.client.list()).toEqual({ runs: [] });
 });

@@ -15,12 +15,12 @@ const made = (runs) => `
 /** The sums that counting these runs would leave. A report reads nothing else, so the runs are not stored. */
 const fillSums = (runs) => `
   insert into surety.usage
-  select count(*), 1000 * count(*), 100 * count(*), 0.01 * count(*), start, is_month, false, dimension, 'default', key,
+  select count(*), 1000 * count(*), 100 * count(*), 0.01 * count(*), start, span, false, dimension, 'default', key,
     case when dimension = 'user' then key end
   from (select *, date '1970-01-01' + (at / ${DAY_MS})::integer as day from (${made(runs)}) made) dated,
-    lateral (values (false, day), (true, day - extract(day from day)::integer + 1)) span(is_month, start),
+    unnest(array['month', 'week', 'day']) span, cast(date_trunc(span, day::timestamp) as date) start,
     lateral (values ('agent', agent_id), ('model', model), ('user', user_id), ('label.plan', plan)) under(dimension, key)
-  group by start, is_month, dimension, key order by start`;
+  group by start, span, dimension, key order by start`;
 
 /** Finished runs of one request each, in another workspace. The trigger notes them, and the gateway counts them. */
 const FILL_RUNS = `
@@ -38,7 +38,7 @@ const FILL_RUNS = `
     (3, 'model.responded', '{"request":1,"usage":{"inputTokens":1000,"outputTokens":100,"costUsd":0.01}}')
   ) event(seq, type, data)`;
 
-/** Each with the days that it covers. The last cuts two months short, which is the most rows that a period can read. */
+/** Each with the days that it covers. The last two cut months and weeks short, and so read the most rows. */
 const REPORTS = [
   ...["day", "agent", "model", "user", "label.plan"].map((groupBy) => [{ groupBy }, DAYS]),
   [{ groupBy: "user", from: "2030-02-01", to: "2030-02-28" }, 28],
@@ -63,7 +63,7 @@ export async function usage(stack, report, sized) {
 
   await stack.ask(FILL_RUNS);
   const counted =
-    "select sum(runs) from surety.usage where workspace_id = 'other' and dimension = 'model' and is_month";
+    "select sum(runs) from surety.usage where workspace_id = 'other' and dimension = 'model' and span = 'month'";
   report(
     "runs counted a second",
     (COUNTED_RUNS * 1000) / (await timed(() => stack.until(counted, COUNTED_RUNS))),

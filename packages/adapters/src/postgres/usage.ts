@@ -1,11 +1,12 @@
 import { type RawBuilder, sql } from "kysely";
 import { EVAL_LABEL, type UsageGroup, type UsageTotals } from "#contracts";
-import { dayOf, NOBODY, type Usage, type UsageFilter } from "#runtime";
+import { NOBODY, type Usage } from "#runtime";
 import { type Db, lockName } from "./database.ts";
+import { SPANS, stretchesOf } from "./usage-spans.ts";
 
 const NOTES_AT_ONCE = 2_000;
+const EPOCH = sql`date '1970-01-01'`;
 const A_BATCH = sql`ctid = any(array(select ctid from uncounted limit ${NOTES_AT_ONCE}))`;
-const DAY_MS = 86_400_000;
 
 /** Every run and every request is under one agent, so those rows also give the days and the workspaces. */
 const FROM_AGENTS: Partial<Record<UsageGroup, RawBuilder<string>>> = {
@@ -23,12 +24,12 @@ export function postgresUsage(db: Db): Usage {
     async report(filter) {
       const { workspaceId, groupBy, evals = false, after, limit } = filter;
       const derived = FROM_AGENTS[groupBy];
-      const parts = spansOf(filter).map(
-        ({ isMonth, from, before }) => sql`
+      const parts = stretchesOf(filter).map(
+        ({ span, from, before }) => sql`
           select ${derived ?? sql`key`} as key, runs, input_tokens, output_tokens, cost_usd from usage
           where dimension = ${derived ? "agent" : groupBy} and (${evals} or not is_eval)
             and ${workspaceId === undefined ? sql`true` : sql`workspace_id = ${workspaceId}`}
-            and is_month = ${isMonth} and day >= ${dateOf(from)} and day < ${dateOf(before)}`,
+            and span = ${span} and day >= ${EPOCH} + ${from}::integer and day < ${EPOCH} + ${before}::integer`,
       );
       const { rows } = await sql<UsageTotals & { key: string }>`
         select key, sum(runs::float8) as runs, sum(input_tokens::float8) as input_tokens,
@@ -41,24 +42,8 @@ export function postgresUsage(db: Db): Usage {
   };
 }
 
-const dateOf = (epochMs: number) => sql`date '1970-01-01' + ${epochMs / DAY_MS}::integer`;
-
-/** Whole months are read from their own rows, which leaves at most 60 days' rows for any period. */
-function spansOf({ groupBy, from: first = dayOf(0), to: last = "9999-12-31" }: UsageFilter) {
-  const [from, before] = [Date.parse(first), Date.parse(last) + DAY_MS];
-  const monthOf = (epochMs: number, later = 0) =>
-    Date.UTC(new Date(epochMs).getUTCFullYear(), new Date(epochMs).getUTCMonth() + later);
-  const [monthsFrom, monthsBefore] = [monthOf(from - DAY_MS, 1), monthOf(before)];
-  if (groupBy === "day" || monthsFrom >= monthsBefore) return [{ isMonth: false, from, before }];
-  return [
-    { isMonth: false, from, before: monthsFrom },
-    { isMonth: true, from: monthsFrom, before: monthsBefore },
-    { isMonth: false, from: monthsBefore, before },
-  ];
-}
-
 const ADD_TO_ROW = sql`
-  on conflict (dimension, workspace_id, is_month, day, key, is_eval) do update set
+  on conflict (dimension, workspace_id, span, day, key, is_eval) do update set
     runs = usage.runs + excluded.runs, cost_usd = usage.cost_usd + excluded.cost_usd,
     input_tokens = usage.input_tokens + excluded.input_tokens,
     output_tokens = usage.output_tokens + excluded.output_tokens,
@@ -113,10 +98,10 @@ async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<numbe
     ),
     counted as (
       insert into usage
-      select ${SUMS}, start, is_month, is_eval, dimension, workspace_id, key,
+      select ${SUMS}, start, span, is_eval, dimension, workspace_id, key,
         case when min(user_id) = max(user_id) then min(user_id) end
-      from share, lateral (values (false, day), (true, day - extract(day from day)::integer + 1)) span(is_month, start)
-      group by dimension, workspace_id, is_month, start, key, is_eval ${ADD_TO_ROW}
+      from share, unnest(${SPANS}::text[]) span, cast(date_trunc(span, day::timestamp) as date) start
+      group by dimension, workspace_id, span, start, key, is_eval ${ADD_TO_ROW}
     )
     select count(*)::integer as notes from note`.execute(transaction);
   return rows[0]?.notes ?? 0;
@@ -140,8 +125,8 @@ export async function anonymize(transaction: Db, inWorkspace: RawBuilder<boolean
     ), removed as (
       delete from usage where only_user = ${userId} and (dimension, workspace_id, key) in (table telling) returning *
     )
-    insert into usage select ${SUMS}, day, is_month, is_eval, dimension, workspace_id, ${NOBODY}, null from removed
-    group by dimension, workspace_id, is_month, day, is_eval ${ADD_TO_ROW}`.execute(transaction);
+    insert into usage select ${SUMS}, day, span, is_eval, dimension, workspace_id, ${NOBODY}, null from removed
+    group by dimension, workspace_id, span, day, is_eval ${ADD_TO_ROW}`.execute(transaction);
   await sql`update usage set only_user = null where ${inWorkspace} and only_user = ${userId}`.execute(
     transaction,
   );

@@ -9,21 +9,21 @@ create table uncounted (
   to_seq integer not null
 );
 
--- A row sums up a day, or the month that starts on it. "only_user" is set while a user's or a label's row has one
--- user's runs alone, so that she can be taken out of it after her runs are gone.
+-- A row sums up the day, week or month that starts on "day". "only_user" is set while a user's or a label's row has
+-- one user's runs alone, so that she can be taken out of it after her runs are gone.
 create table usage (
   runs bigint not null,
   input_tokens bigint not null,
   output_tokens bigint not null,
   cost_usd float8 not null,
   day date not null,
-  is_month boolean not null,
+  span text collate "C" not null,
   is_eval boolean not null,
   dimension text collate "C" not null,
   workspace_id text collate "C" not null,
   key text collate "C" not null,
   only_user text,
-  primary key (dimension, workspace_id, is_month, day, key, is_eval)
+  primary key (dimension, workspace_id, span, day, key, is_eval)
 ) with (fillfactor = 90);
 
 -- Purged runs of which NATS may still hold messages.

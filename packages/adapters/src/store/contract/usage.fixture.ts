@@ -65,7 +65,18 @@ export function describeUsage(open: OpenSubject) {
 
     it("covers exactly the days of any period", async () => {
       const { store } = await open();
-      const days = ["2029-12-31", "2030-01-01", "2030-01-31", "2030-02-01", "2030-02-28", "2030-03-01"];
+      const days = [
+        "2029-12-31",
+        "2030-01-01",
+        "2030-01-06",
+        "2030-01-07",
+        "2030-01-13",
+        "2030-01-14",
+        "2030-01-31",
+        "2030-02-01",
+        "2030-02-28",
+        "2030-03-01",
+      ];
       for (const [n, day] of days.entries()) await spend(store, day, exchange(1, 2 ** n, { day }), { day });
 
       for (const [first, from] of days.entries()) {
