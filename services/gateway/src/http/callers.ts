@@ -88,7 +88,7 @@ export class Callers {
         const name = JSON.stringify(brief(workspaceId, 200));
         throw new SuretyError(
           "not_found",
-          `There is no workspace ${name}. Check the name, or create it first.`,
+          `There is no workspace ${name}. Create it first, or check the name.`,
         );
       }
       this.#workspaces.add(workspaceId);
