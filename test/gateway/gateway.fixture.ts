@@ -49,6 +49,8 @@ export async function gatewayOn(options: Options = {}) {
     ...options,
   });
   const server = serve({ fetch: gateway.fetch, hostname: "127.0.0.1", port: options.port ?? 0 }) as Server;
+  // A test that blocks this process past the usual 5 s would send on a connection that is about to close.
+  server.keepAliveTimeout = 75_000;
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;
   const url = `http://127.0.0.1:${port}`;
