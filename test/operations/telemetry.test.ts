@@ -84,6 +84,20 @@ it("makes one trace of a run and its child across all five services, under the c
   expect(JSON.stringify(spans)).not.toContain("PRIVATE");
 });
 
+it("says once that the collector refuses its spans", async () => {
+  const { url, received } = await site((_, response) => response.writeHead(404).end());
+  vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", url);
+  vi.stubEnv("OTEL_BSP_MAX_EXPORT_BATCH_SIZE", "1");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const services = await startServices(delegating());
+  await runTraced(services, "r1");
+  await services.stopAll();
+
+  const warned = services.logs.filter(({ msg }) => /^Spans do not reach the collector: Not Found/.test(msg));
+  expect(warned.map(({ name }) => name).sort()).toEqual([...SERVICES].sort());
+  expect(received.length).toBeGreaterThan(SERVICES.length);
+});
+
 it("counts outcomes, tokens and cost once, and logs ids and nobody's text", async () => {
   const services = await startServices(delegating());
   await runTraced(services, "r1");

@@ -22,7 +22,7 @@ export type Telemetry = {
 /** The libraries are imported here, so that a process without telemetry, or without a collector, never loads them. */
 export async function openTelemetry({ service, logger, store }: TelemetryOptions): Promise<Telemetry> {
   const sampling = samplingOf(process.env);
-  const traces = sampling && (await import("./traces.ts")).openTraces(service, sampling);
+  const traces = sampling && (await import("./traces.ts")).openTraces(service, sampling, logger);
   const { openMetrics, renderCensus } = await import("./metrics.ts");
   const metrics = openMetrics();
   const attempts = new Attempts();

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import {
   type Attributes,
   ROOT_CONTEXT,
@@ -14,8 +15,11 @@ import {
   BatchSpanProcessor,
   RandomIdGenerator,
   SamplingDecision,
+  type SpanExporter,
   TraceIdRatioBasedSampler,
 } from "@opentelemetry/sdk-trace-base";
+import type { Logger } from "pino";
+import { messageOf } from "#base";
 import type { RunEvent } from "#contracts";
 import { type RunState, rootRunIdOf } from "#state";
 import { sha256 } from "../artifacts.ts";
@@ -31,21 +35,22 @@ type Place = { traceId: string; parentId?: string; spanId?: string };
  * A run's trace id and span id follow from its state, so every service adds to one trace and no message carries a
  * context. Spans are recorded whole, from events, once they have ended.
  */
-export function openTraces(service: string, { ratio, followsCaller }: Sampling) {
+export function openTraces(service: string, { ratio, followsCaller }: Sampling, logger: Logger) {
   const sampler = new TraceIdRatioBasedSampler(ratio);
   const random = new RandomIdGenerator();
   // The SDK takes a span's ids only from its generator.
   let next: Place = { traceId: "" };
   const provider = new BasicTracerProvider({
-    resource: resourceFromAttributes({ "service.name": `surety-${service}` }).merge(
-      detectResources({ detectors: [envDetector] }),
-    ),
+    resource: resourceFromAttributes({
+      "service.name": `surety-${service}`,
+      "service.instance.id": `${hostname()}:${process.pid}`,
+    }).merge(detectResources({ detectors: [envDetector] })),
     sampler: new AlwaysOnSampler(),
     idGenerator: {
       generateTraceId: () => next.traceId,
       generateSpanId: () => next.spanId ?? random.generateSpanId(),
     },
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+    spanProcessors: [new BatchSpanProcessor(loggingFailures(new OTLPTraceExporter(), logger))],
   });
   const tracer = provider.getTracer("surety");
 
@@ -102,6 +107,24 @@ export function openTraces(service: string, { ratio, followsCaller }: Sampling) 
   }
 
   return { observe, close: () => provider.shutdown() };
+}
+
+/** The SDK drops what it can't send without a word. This says so, once for each outage. */
+function loggingFailures(exporter: SpanExporter, logger: Logger): SpanExporter {
+  let isFailing = false;
+  return {
+    export: (spans, done) =>
+      exporter.export(spans, (result) => {
+        if (result.error && !isFailing) {
+          logger.warn(
+            `Spans do not reach the collector: ${messageOf(result.error)}. Check that OTEL_EXPORTER_OTLP_ENDPOINT names its HTTP port, usually 4318.`,
+          );
+        }
+        isFailing = result.error !== undefined;
+        done(result);
+      }),
+    shutdown: () => exporter.shutdown(),
+  };
 }
 
 /** The events that explain a gap between attempts. Each is a span without duration, from the service that wrote it. */
