@@ -6,7 +6,7 @@ import { keptSecret, openDataFolder, realFolder } from "./data-folder.ts";
 import { freePort, LOOPBACK, portProblem } from "./processes/ports.ts";
 import { type Supervised, type Supervisor, supervise } from "./processes/supervisor.ts";
 import { findBubblewrap } from "./programs/sandbox.ts";
-import { stopWhenJetStreamIsOff } from "./servers/jetstream-watch.ts";
+import { killWhenJetStreamFails } from "./servers/jetstream-watch.ts";
 import { requireRoom, type Server, type ServerOptions } from "./servers/launch.ts";
 import { startNats } from "./servers/nats.ts";
 import { startPostgres } from "./servers/postgres.ts";
@@ -99,7 +99,9 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 
   async function startWatchedNats(serverOptions: ServerOptions): Promise<Server> {
     const server = await startNats(serverOptions);
-    void stopWhenJetStreamIsOff(server, () => notify("NATS has switched JetStream off, as on a full disk"));
+    void killWhenJetStreamFails(server, () =>
+      notify("NATS's JetStream has failed, as it does on a full disk"),
+    );
     return server;
   }
 

@@ -3,6 +3,7 @@ import { Events, type JetStreamManager, type Msg, type NatsConnection } from "na
 import { messageOf } from "#base";
 import { type Subscription, UnavailableError } from "#runtime";
 import { type NatsOptions, RETRY_MS } from "./connection.ts";
+import { isLeftUnanswered } from "./publish.ts";
 import { Puller } from "./puller.ts";
 import { describeOutage, refusalOf } from "./refusals.ts";
 import { ensureQueue, ensureStream, hasStream, type Queue, STREAMS } from "./streams.ts";
@@ -47,6 +48,7 @@ export class Link {
 
   /** Makes a missing stream anew, which a ready service would do at its next use. */
   async hasStreams(): Promise<boolean> {
+    if (isLeftUnanswered(this.connection)) return false;
     const checks = Object.values(STREAMS).map(async (stream) => {
       if (!(await hasStream(this.manager, stream)))
         await ensureStream(this.manager, stream, this.options.replicas);

@@ -7,7 +7,7 @@ import { describeOutage, refusalOf } from "./refusals.ts";
 
 export interface Nats extends NatsBus, PublicSubjects {
   isConnected(): boolean;
-  /** Whether every stream answers. A server that has switched JetStream off stays connected. */
+  /** Whether every stream answers. A server whose JetStream has failed stays connected. */
   hasStreams(): Promise<boolean>;
   /** Stops every consumer, waits for their handlers, and sends what is still buffered. */
   close(): Promise<void>;

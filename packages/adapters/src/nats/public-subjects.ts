@@ -61,9 +61,9 @@ export function publicSubjects(link: Link): PublicSubjects {
 
     async publishEvents(runs) {
       await makeRoom(runs.flat().reduce((bytes, { cloudEvent }) => bytes + cloudEvent.length, 0));
-      // One server stores a prefix of what a connection sends. A cluster that changes its leader can drop
+      // One server stores a prefix of what a connection sends. A cluster or a leaf node's link can drop
       // one message and store the next, so there a run's event waits until the one before it is stored.
-      for (const wave of connection.info?.cluster ? inWaves(runs) : [runs.flat()]) {
+      for (const wave of link.isDirect() ? [runs.flat()] : inWaves(runs)) {
         const messages = wave.map(({ event, cloudEvent }) => ({
           subject: subjectOf.event(event),
           body: cloudEvent,

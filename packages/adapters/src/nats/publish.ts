@@ -4,6 +4,15 @@ import { UnavailableError } from "#runtime";
 export type Outgoing = { subject: string; body: Uint8Array | string };
 
 const ACK_TIMEOUT_MS = 3000;
+/** Longer than the feed waits between two tries. */
+const SILENCE_COUNTS_MS = 15_000;
+
+const unansweredAt = new WeakMap<NatsConnection, number>();
+
+/** After a failed write, a stream of a newer NATS answers all but publishers. Only they can tell. */
+export function isLeftUnanswered(connection: NatsConnection): boolean {
+  return performance.now() - (unansweredAt.get(connection) ?? -Infinity) < SILENCE_COUNTS_MS;
+}
 
 /**
  * Resolves once a stream has stored every message. They share one inbox and one timer, where the client's
@@ -20,12 +29,16 @@ export function publishStored(connection: NatsConnection, messages: Outgoing[], 
     let awaited = messages.length;
     const inbox = connection.subscribe(options.reply, {
       callback(error, ack) {
+        unansweredAt.delete(connection);
         const refusal = error?.message ?? refusalIn(ack);
         if (refusal) fail(refusal);
         else if (--awaited === 0) resolve();
       },
     });
-    const timer = setTimeout(fail, ACK_TIMEOUT_MS, "it gave no answer");
+    const timer = setTimeout(() => {
+      unansweredAt.set(connection, performance.now());
+      fail("it gave no answer");
+    }, ACK_TIMEOUT_MS);
     release = () => {
       clearTimeout(timer);
       inbox.unsubscribe();

@@ -43,6 +43,6 @@ export function describeOutage(error: unknown, { domain }: NatsOptions): string 
   if (error instanceof NatsError && error.api_error) return error.api_error.description;
   const advice = domain
     ? `Check that the domain is named "${domain}", and that the leaf node reaches it`
-    : "NATS's log says why: a full disk switches it off until NATS restarts";
+    : "If its disk has been full, free that and restart NATS";
   return `JetStream gives no answer (${messageOf(error)}). ${advice}`;
 }

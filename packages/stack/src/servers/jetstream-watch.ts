@@ -1,43 +1,41 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Server } from "./launch.ts";
+import { readIfPresent } from "../data-folder.ts";
+import type { NatsServer } from "./nats.ts";
 
 const CHECK_EVERY_MS = 2000;
+const ANSWER_WITHIN_MS = 4000;
 
 /**
- * A write to a full disk switches JetStream off until NATS restarts, so this stops such a server for its
- * supervisor to start again. It asks the server, because the log is on that disk too.
+ * One write to a full disk breaks JetStream until NATS restarts, so this kills such a server for its supervisor
+ * to start again. NATS 2.9 then hangs, even when asked to stop. Later ones answer, and only log the failed writes.
  */
-export async function stopWhenJetStreamIsOff(server: Server, onStop: () => void): Promise<void> {
+export async function killWhenJetStreamFails(server: NatsServer, onKill: () => void): Promise<void> {
   const exited = new AbortController();
   void server.exited.then(() => exited.abort());
   const { signal } = exited;
-  let wasOff = false;
+  let wasBroken = false;
   while (await sleep(CHECK_EVERY_MS, true, { signal }).catch(() => false)) {
-    // A server that is shutting down also ends JetStream first, so one look is not enough.
-    const isOff = await isJetStreamOff(server.url);
-    if (wasOff && isOff) {
-      onStop();
-      return server.stop();
+    const isBroken =
+      readIfPresent(server.logFile)?.includes("no space left on device") ||
+      (await isJetStreamSilent(server.url));
+    // One look is not enough: a server that shuts down also ends JetStream first.
+    if (wasBroken && isBroken && !signal.aborted) {
+      onKill();
+      process.kill(server.pid, "SIGKILL");
+      return;
     }
-    wasOff = isOff;
+    wasBroken = isBroken;
   }
 }
 
-/** Only the server's own word counts. One that is slow is left alone. */
-async function isJetStreamOff(url: string): Promise<boolean> {
-  const { connect, NatsError } = await import("nats");
-  const { host, username: user, password: pass } = new URL(url);
-  try {
-    const connection = await connect({
-      servers: host,
-      user,
-      pass,
-      reconnect: false,
-      timeout: CHECK_EVERY_MS,
-    });
-    await connection.jetstreamManager({ timeout: CHECK_EVERY_MS }).finally(() => connection.close());
-    return false;
-  } catch (error) {
-    return error instanceof NatsError && error.code === "503";
-  }
+/** A server that doesn't answer at all is only slow or frozen, and is left alone. */
+async function isJetStreamSilent(url: string): Promise<boolean> {
+  const { connect } = await import("nats");
+  const { host: servers, username: user, password: pass } = new URL(url);
+  const timeout = ANSWER_WITHIN_MS;
+  const connection = await connect({ servers, user, pass, timeout, reconnect: false }).catch(() => undefined);
+  if (!connection) return false;
+  const [answer] = await Promise.allSettled([connection.jetstreamManager({ timeout })]);
+  await connection.close();
+  return answer.status === "rejected";
 }

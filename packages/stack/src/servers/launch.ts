@@ -45,7 +45,6 @@ export async function launch({
   logFile,
   readyText,
 }: Launch): Promise<Running> {
-  requireRoom(title, dirname(logFile));
   if (existsSync(logFile)) renameSync(logFile, `${logFile}.1`);
   const log = openSync(logFile, "a", 0o600);
   const { child, ...server } = await spawnChild(program.path, args, {

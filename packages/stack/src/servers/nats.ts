@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { keptSecret, newSecret, openDataFolder, writePrivate } from "../data-folder.ts";
 import { freePort, LOOPBACK } from "../processes/ports.ts";
 import { findProgram } from "../programs/find.ts";
-import { keptPort, launch, type Server, type ServerOptions } from "./launch.ts";
+import { keptPort, launch, requireRoom, type Server, type ServerOptions } from "./launch.ts";
 
 /** More than any stream is given. */
 const MAX_STORE_BYTES = 2 ** 40;
@@ -17,6 +17,7 @@ export interface NatsClusterNode {
 export interface NatsServer extends Server {
   /** JetStream's files. Deleting this folder loses the streams and keeps the URL. */
   storeDir: string;
+  logFile: string;
 }
 
 /** The `cluster` option for each of `size` nodes. Give each node its own data folder. */
@@ -33,10 +34,12 @@ export async function planNatsCluster(size: number): Promise<NatsClusterNode[]> 
 export async function startNats(options: ServerOptions & { cluster?: NatsClusterNode }): Promise<NatsServer> {
   const { cluster, onLog } = options;
   const dataDir = openDataFolder(options.dataDir);
+  requireRoom("NATS", dataDir);
   const program = await findProgram("nats-server", { onLog });
   const password = cluster?.password ?? keptSecret(join(dataDir, "nats.password"));
   const port = await keptPort(join(dataDir, "nats.port"), options.port);
   const storeDir = join(dataDir, "nats");
+  const logFile = join(dataDir, "nats.log");
 
   // The password goes in a file, because every user can read a command line.
   const configFile = join(dataDir, "nats.conf");
@@ -55,10 +58,10 @@ export async function startNats(options: ServerOptions & { cluster?: NatsCluster
     args: ["--config", configFile, "--jetstream", "--store_dir", storeDir],
     // One thread carries more than the services beside it can, and each hop is spared waking a second.
     env: { GOMAXPROCS: "1" },
-    logFile: join(dataDir, "nats.log"),
+    logFile,
     readyText: "Server is ready",
   });
-  return { ...server, port, storeDir, url: `nats://surety:${password}@${LOOPBACK}:${port}` };
+  return { ...server, port, storeDir, logFile, url: `nats://surety:${password}@${LOOPBACK}:${port}` };
 }
 
 function clusterConfig({ routePort, peerPorts, password }: NatsClusterNode) {
