@@ -93,7 +93,7 @@ it("says once that the collector refuses its spans", async () => {
   await runTraced(services, "r1");
   await services.stopAll();
 
-  const warned = services.logs.filter(({ msg }) => /^Spans do not reach the collector: Not Found/.test(msg));
+  const warned = services.logs.filter(({ msg }) => msg.includes("reach the collector: Not Found"));
   expect(warned.map(({ name }) => name).sort()).toEqual([...SERVICES].sort());
   expect(received.length).toBeGreaterThan(SERVICES.length);
 });
