@@ -11,6 +11,14 @@ export type Repository = {
   url: string;
   /** Prepares a fresh checkout, such as `npm ci`. It runs in the sandbox, with the network. */
   setup?: string;
+  /** Variables for `setup`. */
+  env?: Record<string, string>;
+  /** Names of secrets, each given to `setup` as the variable of that name. */
+  secrets?: string[];
+  /** Globs of all the files that `setup` reads or runs. Without them, its outputs serve only the same commit. */
+  inputs?: string[];
+  /** False runs `setup` for every checkout. */
+  cache?: boolean;
 };
 
 export type Workspace = {

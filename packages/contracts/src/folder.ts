@@ -85,6 +85,25 @@ export const CheckoutArguments = z.strictObject({ source: Source });
 export const RESTORE = "@restore";
 export const RestoreArguments = Patch;
 
+/** Makes a root run's checkout again, after the volume that had it has lost its last executor. */
+export const REBUILD = "@rebuild";
+
+export const MAKE_A_CHECKOUT: readonly string[] = [SURVEY, CHECKOUT, REBUILD];
+
+/** A checkout's work as git's `tree`. `patch` leads there from the tree `from`, or else from the base commit. */
+export type Checkpoint = {
+  seenAt: number;
+  tree?: string;
+  from?: string;
+  patch?: ArtifactRef;
+  /** The size of all the patches from the base commit to here, where they are several. */
+  seriesBytes?: number;
+  problem?: string;
+};
+
+/** Stands between the patches of a series. No line of a patch begins with `#`. */
+export const NEXT_PATCH = "# then\n";
+
 export const FILE_CHECK = "@file";
 export const FileCheckArguments = z.strictObject({ path: z.string() });
 

@@ -101,6 +101,8 @@ export type ToolDefinition<Args, Context = unknown, Given = Context> = {
   approver?: "user";
   timeoutMs?: number | ((args: Args) => number);
   pool?: string;
+  /** It keeps something for a run between calls, such as a page. So they go to one executor, while that lives. */
+  sticky?: boolean;
   /** How often a `read` or `idempotent` call that throws is tried in all. */
   retry?: { attempts: number };
   run(args: Args, context: ToolContext<Context>): unknown;
@@ -127,6 +129,7 @@ export interface Tool<Args = unknown, Context = unknown> extends ContextReader<C
   readonly onlyReads?: boolean;
   readonly sandboxed?: boolean;
   readonly pool: string;
+  readonly sticky?: boolean;
   readonly approver?: "user";
   readonly retry?: { attempts: number };
   effect(args: Args): Effect;
@@ -168,6 +171,7 @@ const Settings = z.strictObject({
     ])
     .optional(),
   pool: Id.optional(),
+  sticky: z.boolean().optional(),
   retry: z.strictObject({ attempts: z.int().min(1).max(100) }).optional(),
   run: Callback,
   onSignal: Callback.optional(),

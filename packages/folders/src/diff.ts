@@ -47,12 +47,25 @@ async function diffOf(objects: ObjectStore, changes: Change[]): Promise<string> 
   return output.toString() + (cut ? `\n[… cut at ${MAX_DIFF_BYTES} bytes …]\n` : "");
 }
 
-/** The changed files laid over the base commit. Undefined if that changes nothing: git applies no empty patch. */
 export async function patchOf(
   objects: ObjectStore,
   changes: Change[],
   { baseCommit, context }: { baseCommit: string; context: ToolContext },
 ): Promise<ArtifactRef | undefined> {
+  return storePatch((await wholePatch(objects, changes, baseCommit)).patch, context);
+}
+
+/** Undefined for one that changes nothing: git applies no empty patch. */
+export function storePatch(patch: Buffer, context: ToolContext): ArtifactRef | undefined {
+  return patch.length > 0 ? context.store(patch, { mediaType: DIFF, name: "changes.patch" }) : undefined;
+}
+
+/** The changed files laid over the base commit. */
+export async function wholePatch(objects: ObjectStore, changes: Change[], baseCommit: string) {
+  for (const folder of await objects.submodulesIn(baseCommit)) {
+    const inside = changes.find(({ name }) => name.startsWith(`${folder}/`));
+    if (inside) throw noPatch(`${JSON.stringify(inside.name)} is in a submodule`, "Undo that change");
+  }
   const unread = changes.find(({ after }) => after && !after.stored);
   if (unread) throw noPatch(`${JSON.stringify(unread.name)} is too large or can't be read`);
   const placements = changes.map(({ path, after }): Placement => [path, after]);
@@ -63,7 +76,7 @@ export async function patchOf(
     maxBytes: MAX_ARTIFACT_BYTES,
   });
   if (cut) throw noPatch(`it would be larger than ${MAX_ARTIFACT_BYTES} bytes`);
-  return output.length > 0 ? context.store(output, { mediaType: DIFF, name: "changes.patch" }) : undefined;
+  return { tree: tree.id, patch: output };
 }
 
 /** The changes as a patch for the baseline. The work is in the folder anyway, so one that git can't hold is no error. */
@@ -79,9 +92,9 @@ export async function folderPatchOf(
   return cut ? undefined : context.store(output, { mediaType: DIFF, name: "changes.patch" });
 }
 
-function noPatch(cause: string): SuretyError {
-  return new SuretyError(
-    "patch_impossible",
-    `Can't make a patch: ${cause}. Remove such files, or list them in the repository's .gitignore.`,
-  );
+function noPatch(
+  cause: string,
+  remedy = "Remove such files, or list them in the repository's .gitignore",
+): SuretyError {
+  return new SuretyError("patch_impossible", `Can't make a patch: ${cause}. ${remedy}.`);
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { createHash, randomUUID } from "node:crypto";
+import { onTestFinished } from "vitest";
 import {
   type ArtifactRef,
   BASELINE,
@@ -52,7 +53,7 @@ export function runIn({ dir: workspace = freshFolder(), source, ...settings }: S
     dataDir: freshFolder(),
     repositories: {},
     workspaceDir: () => workspace,
-    setupShell: shell({ network: true }),
+    setupShell: ({ env, secrets }) => shell({ network: true, env, secrets }),
     ...settings,
   };
   const key = { workspaceId: "default", runId: randomUUID() };
@@ -66,7 +67,7 @@ export function runIn({ dir: workspace = freshFolder(), source, ...settings }: S
     signal: new AbortController().signal,
     dir,
     folder: { seenHash: () => undefined, guards: [], foreign: [], hidden: [options.dataDir] },
-    secret: () => "",
+    secret: (name) => `value of ${name}`,
     store(content, about) {
       const sha256 = createHash("sha256").update(content).digest("hex");
       artifacts.set(sha256, Buffer.from(content));
@@ -76,7 +77,9 @@ export function runIn({ dir: workspace = freshFolder(), source, ...settings }: S
   const contentOf = (ref?: ArtifactRef) => artifacts.get(ref?.sha256 ?? "") ?? Buffer.alloc(0);
 
   async function call(name: string, args: unknown) {
-    const tool = openFolders(options).tools.find((candidate) => candidate.name === name);
+    const folders = openFolders(options);
+    onTestFinished(() => folders.close());
+    const tool = folders.tools.find((candidate) => candidate.name === name);
     const output = await tool?.run(tool.input.parse(args), context);
     if (!isToolOutput(output)) throw new Error(`${name} gave no ToolOutput`);
     return output;

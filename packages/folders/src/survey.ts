@@ -1,44 +1,38 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import { clip, parseDocument, SuretyError, textIn } from "#base";
+import { clip, parseDocument, textIn } from "#base";
 import {
   CHECKOUT,
   CheckoutArguments,
   defineTool,
-  type Repository,
   RepositoryRules,
   RULES_FILE,
-  type Source,
   SURVEY,
   type Survey,
   SurveyArguments,
-  type Tool,
   type ToolContext,
   toolOutput,
 } from "#contracts";
-import { checkOut, SETUP_TIMEOUT_MS } from "./checkout.ts";
+import { checkOut, type Supplies } from "./checkout.ts";
 import { readIfPossible, readInside } from "./read.ts";
-import { runFiles } from "./volume.ts";
+import { SETUP_TIMEOUT_MS } from "./setup/setups.ts";
 
 const NOTES_FILE = "AGENTS.md";
 const MAX_NOTES_CHARS = 32_000;
 const MAX_RULES_BYTES = 256 * 1024;
 const CLONE_TIMEOUT_MS = 15 * 60_000;
+export const CHECKOUT_TIMEOUT_MS = CLONE_TIMEOUT_MS + SETUP_TIMEOUT_MS;
 
-type Settings = { configFile?: string; repositories: Record<string, Repository>; setupShell: Tool };
-
-export function surveyTool(volume: string, { configFile, repositories, setupShell }: Settings) {
+export function surveyTool(supplies: Supplies, configFile?: string) {
   return defineTool({
     name: SURVEY,
     description: "Prepare the run's folder and read its rules.",
     input: SurveyArguments,
     effect: "read",
     folder: "read",
-    timeoutMs: ({ source }) => (source ? CLONE_TIMEOUT_MS + SETUP_TIMEOUT_MS : 60_000),
+    timeoutMs: ({ source }) => (source ? CHECKOUT_TIMEOUT_MS : 60_000),
     async run({ source }, context) {
-      const baseCommit =
-        source &&
-        (await checkOut(runFiles(volume, context), source, find(repositories, source), setupShell, context));
+      const baseCommit = source && (await checkOut(supplies, source, context));
       // A new workspace has no folder yet.
       await mkdir(context.dir, { recursive: true });
       const [rules, notes, config] = await Promise.all([
@@ -59,26 +53,16 @@ export function surveyTool(volume: string, { configFile, repositories, setupShel
 }
 
 /** For a fork, which inherits its original's survey. */
-export function checkoutTool(volume: string, { repositories, setupShell }: Settings) {
+export function checkoutTool(supplies: Supplies) {
   return defineTool({
     name: CHECKOUT,
     description: "Prepare a fork's own checkout.",
     input: CheckoutArguments,
     effect: "read",
     folder: "read",
-    timeoutMs: CLONE_TIMEOUT_MS + SETUP_TIMEOUT_MS,
-    run: async ({ source }, context) =>
-      `Checked out ${await checkOut(runFiles(volume, context), source, find(repositories, source), setupShell, context)}.`,
+    timeoutMs: CHECKOUT_TIMEOUT_MS,
+    run: async ({ source }, context) => `Checked out ${await checkOut(supplies, source, context)}.`,
   });
-}
-
-function find(repositories: Settings["repositories"], { repository: name }: Source): Repository {
-  const repository = Object.hasOwn(repositories, name) ? repositories[name] : undefined;
-  if (repository) return repository;
-  throw new SuretyError(
-    "unknown_repository",
-    `There is no repository "${name}". Add it to the config's repositories.`,
-  );
 }
 
 /** Rules that can't be read are an error: passing over them would quietly weaken the contract. */

@@ -18,6 +18,9 @@ export function runFiles(volume: string, { workspaceId, runId }: RunKey) {
     home,
     checkout: join(home, "checkout"),
     baseCommit: join(home, "base-commit"),
+    /** Present where the baseline was taken again, after the checkout was lost. */
+    rebuilt: join(home, "rebuilt"),
+    setup: join(home, "setup"),
     objects: join(home, "objects.git"),
     snapshots: join(home, "snapshots"),
     stamps: join(home, "stamps.json"),
@@ -31,9 +34,17 @@ export function runFiles(volume: string, { workspaceId, runId }: RunKey) {
   };
 }
 
-/** Linking fails where a marker already is, so executors that start together agree on the first. */
-export async function marker(volume: string, workspaceId: string): Promise<string> {
-  const path = join(volume, "markers", Id.parse(workspaceId));
+/** What the runs on a volume start from. No tool can reach it. */
+export function sharedFiles(volume: string) {
+  return { mirrors: join(volume, "mirrors"), setups: join(volume, "setups") };
+}
+
+export const volumeId = (volume: string) => lastingId(join(volume, "id"));
+export const marker = (volume: string, workspaceId: string) =>
+  lastingId(join(volume, "markers", Id.parse(workspaceId)));
+
+/** Linking fails where the file already is, so executors that start together agree on the first. */
+async function lastingId(path: string): Promise<string> {
   if (!existsSync(path)) {
     const draft = await writeDraft(path, randomUUID());
     await link(draft, path).catch(unless("EEXIST"));
@@ -72,12 +83,16 @@ export async function removeTree(path: string): Promise<void> {
 }
 
 /** The folder is there whole or not at all, whoever else builds it, and whatever a crash left of it. */
-export async function buildOnce(path: string, build: (draft: string) => Promise<void>): Promise<void> {
+export async function buildOnce(path: string, build: (draft: string) => Promise<unknown>): Promise<void> {
   if (existsSync(path)) return;
   const draft = `${path}.${randomUUID()}`;
   await mkdir(draft, { recursive: true, mode: 0o700 });
-  await build(draft);
-  await rename(draft, path).catch(unless("ENOTEMPTY", "EEXIST"));
+  try {
+    await build(draft);
+    await rename(draft, path).catch(unless("ENOTEMPTY", "EEXIST"));
+  } finally {
+    if (existsSync(draft)) await removeTree(draft);
+  }
 }
 
 /** A reader, in any process, finds the old content or the new. */

@@ -90,7 +90,7 @@ export async function hostWorker(
         configFile: file,
         repositories,
         workspaceDir,
-        setupShell: shell({ network: true }),
+        setupShell: ({ env, secrets }) => shell({ network: true, env, secrets }),
         format: () => runtime.store.format(),
       });
       const hidden = [resolve(places.dataDir), ...(places.hidden ?? [])];

@@ -7,6 +7,7 @@ export * from "./formats/released.ts";
 export * from "./ports/index.ts";
 export * from "./secrets.ts";
 export * from "./spending-caps.ts";
+export * from "./series.ts";
 export * from "./strays.ts";
 export * from "./telemetry/index.ts";
 export * from "./turns.ts";

@@ -103,7 +103,8 @@ export function requestCall(
 ): NewEvent<"tool.requested"> {
   const tool = toolOf(agent, request.tool);
   const pool = tool?.pool === DEFAULT_POOL ? undefined : tool?.pool;
-  return event("tool.requested", { callId: nextCallId(run, skip), ...request, pool, folder: tool?.folder });
+  const where = { pool, folder: tool?.folder, sticky: (tool?.sticky && !tool.folder) || undefined };
+  return event("tool.requested", { callId: nextCallId(run, skip), ...request, ...where });
 }
 
 export function describeGuard({ kind, globs, cleanRoom }: Guard): string {

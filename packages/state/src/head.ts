@@ -1,5 +1,6 @@
 import { brief } from "#base";
 import { type AgentRef, type Labels, type Outcome, type RunStatus, type Sleep, textOf } from "#contracts";
+import { sharedMailbox } from "./homes.ts";
 import { permitsOf } from "./permits.ts";
 import type { RunState } from "./run.ts";
 import { rootRunIdOf } from "./tasks.ts";
@@ -48,7 +49,7 @@ export function headOf(run: RunState): Head {
   const timers = timersOf(run);
   const ready: Record<string, number> = {};
   for (const { kind, mailbox } of dueWork(run))
-    if (kind !== "lock") ready[mailbox] = (ready[mailbox] ?? 0) + 1;
+    if (kind !== "lock") ready[sharedMailbox(mailbox)] = (ready[sharedMailbox(mailbox)] ?? 0) + 1;
   return {
     agent,
     userId,

@@ -68,6 +68,11 @@ export type RunState = RunKey & {
   baseline?: { findings: Finding[]; recorded: boolean };
   /** What a live fork's new checkout is to hold. No work goes on before the baseline has brought it back. */
   restore?: { baseCommit: string; patch?: EventData<"run.forked">["patch"] };
+  /** The volume of its last call that had a folder, and of the last in each pool that had a sticky tool. */
+  homes?: Record<string, string>;
+  /** Its newest checkpoint that a later one can build on. */
+  checkpoint?: { seenAt: number; tree: string; seriesBytes: number };
+  rebuildFailure?: string;
   /** Snapshots of the folder around each earlier round. */
   byChecks: { before: string; after: string }[];
   unknown: UnknownEffect[];
@@ -181,6 +186,8 @@ export type Finding = { tool: string; clauseId?: string; result: ToolResult };
 
 export type Round = {
   findings: Finding[];
+  /** The checkout that it began on is gone. */
+  isLost?: boolean;
   /** The clauses that a model is to judge, until it has. */
   judging?: string[];
   judgements: EventData<"judgement.given">[];

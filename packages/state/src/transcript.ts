@@ -37,6 +37,7 @@ function noteOf(event: RunEvent, taskId: string): string | undefined {
     return taskId === ROOT_TASK && !event.data.callId ? describeBlocks(event.data.message) : undefined;
   }
   if (event.type === "context.updated") return taskId === ROOT_TASK ? event.data.note : undefined;
+  if (event.type === "checkout.lost") return event.data.note;
   if (event.type === "validation.failed" && event.data.taskId === taskId) return event.data.feedback;
   if (event.type === "model.corrected" && event.data.taskId === taskId) return event.data.note;
   if (event.type === "effect.resolved" && event.data.taskId === taskId) {

@@ -1,6 +1,7 @@
 import { isRecord } from "#base";
-import { DEFAULT_POOL, ROOT_TASK, RUNTIME_TOOLS } from "#contracts";
+import { ROOT_TASK, RUNTIME_TOOLS } from "#contracts";
 import { whileForkPrepares } from "./fork/preparing.ts";
+import { awaitsRebuild, mailboxOf } from "./homes.ts";
 import { awaitsLock, nextDoomed, nextReady } from "./ready.ts";
 import type { Call, RunState, TaskState } from "./run.ts";
 import { isInDoubt, owesLastRound, stopOf, stopOfCall } from "./stopping.ts";
@@ -33,10 +34,6 @@ export type WorkOf<Service> = {
 
 /** `subject` is the id of the task, call or lock that it is about. `key` is unique within the run. */
 export type Work = { kind: WorkKind; subject: string; key: string; mailbox: string };
-
-export function executorMailbox(pool: string): string {
-  return `executor-${pool}`;
-}
 
 function work(kind: WorkKind, subject = "", mailbox: string = OWNERS[kind]): Work {
   return { kind, subject, key: `${kind}:${subject}`, mailbox };
@@ -169,9 +166,9 @@ function forCall(run: RunState, call: Call): Work | undefined {
   if (call.origin === "model" && ANSWERED_BY_PLANNER.includes(call.tool)) {
     return call.tool === updatePlan && !planCallIsDue(run, call) ? undefined : work("answer", callId);
   }
-  return awaitsItsTurn(run, call)
+  return awaitsItsTurn(run, call) || awaitsRebuild(run, call)
     ? undefined
-    : work("call", callId, executorMailbox(call.pool ?? DEFAULT_POOL));
+    : work("call", callId, mailboxOf(run, call));
 }
 
 export function awaitsApproval(call: Call): boolean {

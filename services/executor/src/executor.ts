@@ -14,5 +14,7 @@ export type Executor = {
   folders: Folders;
   /** Absolute paths that no tool may reach. */
   hidden: readonly string[];
-  volumeOf(workspaceId: string): Promise<string>;
+  /** The id of its data folder's volume. */
+  volume: string;
+  markerOf(workspaceId: string): Promise<string>;
 };

@@ -22,19 +22,20 @@ const CLEANUP_MS = 5_000;
 /** The only service that touches the outside world. */
 export async function startExecutor(runtime: Runtime, options: ExecutorOptions): Promise<Subscription> {
   const { slots = 64, pools = [DEFAULT_POOL], tools = [], workspaces = {}, folders, hidden = [] } = options;
-  const volumes = new Map<string, string>();
-  async function volumeOf(workspaceId: string): Promise<string> {
-    const volume = volumes.get(workspaceId) ?? (await folders.marker(workspaceId));
-    volumes.set(workspaceId, volume);
-    return volume;
+  const volume = await folders.volumeId();
+  const markers = new Map<string, string>();
+  async function markerOf(workspaceId: string): Promise<string> {
+    const marker = markers.get(workspaceId) ?? (await folders.marker(workspaceId));
+    markers.set(workspaceId, marker);
+    return marker;
   }
   const secrets = openSecrets(options.secrets);
   const open = openTools(runtime);
-  const executor: Executor = { runtime, tools, open, secrets, workspaces, folders, hidden, volumeOf };
+  const executor: Executor = { runtime, tools, open, secrets, workspaces, folders, hidden, volume, markerOf };
 
   const quarantine = new Quarantine(runtime.clock);
   const actor = await startActor<WorkOf<"executor">>(runtime, {
-    mailboxes: pools.map(executorMailbox),
+    mailboxes: pools.flatMap((pool) => [executorMailbox(pool), executorMailbox(pool, volume)]),
     slots,
     handlers: {
       call: (run, callId) =>
@@ -55,7 +56,7 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
   return {
     async stop() {
       await Promise.all([actor.stop(), cleanup.stop()]);
-      await open.close();
+      await Promise.all([open.close(), folders.close()]);
     },
   };
 }

@@ -5,18 +5,18 @@ import {
   keyOf,
   type Runtime,
   repeat,
+  SILENT_AFTER_MS,
   type Subscription,
   type Worker,
   waitingTopic,
 } from "#runtime";
-import { dueWork, type RunState } from "#state";
+import { dueWork, type RunState, sharedMailbox } from "#state";
 import { type Health, tick } from "./timers.ts";
 
 /** The most that a timer is late, apart from the time to record it. */
 const SWEEP_MS = 150;
 const LEASE_CHECK_MS = 1_000;
 const QUEUE_CHECK_MS = 1_000;
-const SILENT_AFTER_MS = 5_000;
 const BATCH = 200;
 
 /**
@@ -37,8 +37,11 @@ export function startSweep(runtime: Runtime): Subscription {
         return { events: events.length > 0 ? events : unserved(run, alive) };
       });
       if (decision.events.length > 0) return;
-      for (const { key: work, mailbox } of dueWork(run))
-        bus.post(mailbox, { ...keyOf(run), work, seq: run.seq, events: [] });
+      for (const { key: work, mailbox } of dueWork(run)) {
+        // Any executor of the pool can decide what becomes of a call whose volume has none.
+        const to = isServed(mailbox, alive) ? mailbox : sharedMailbox(mailbox);
+        bus.post(to, { ...keyOf(run), work, seq: run.seq, events: [] });
+      }
       for (const mailbox of new Set(dueWork(run).map(({ mailbox }) => mailbox)))
         bus.signal(waitingTopic(mailbox), run.workspaceId);
     } catch (error) {
@@ -101,13 +104,17 @@ function steadyOf(workers: (Worker & { steadyMs: number })[]): Set<string> {
   return new Set(workers.filter(({ steadyMs }) => steadyMs >= SILENT_AFTER_MS).map(({ id }) => id));
 }
 
+function isServed(mailbox: string, alive: Worker[] | undefined): boolean {
+  return alive?.some((worker) => worker.mailboxes.includes(mailbox)) ?? true;
+}
+
 /** Records why the run waits, if no living worker reads the mailbox of its work. */
 function unserved(run: RunState, alive: Worker[] | undefined): NewEvent[] {
   return dueWork(run)
-    .filter(({ mailbox }) => alive?.every((worker) => !worker.mailboxes.includes(mailbox)))
+    .filter(({ mailbox }) => !isServed(sharedMailbox(mailbox), alive))
     .filter(({ key }) => !run.deferred.some(({ work }) => work === key))
     .map(({ key, mailbox }) => {
-      const pool = /^executor-(.*)/.exec(mailbox)?.[1];
+      const pool = /^executor-([^@]*)/.exec(mailbox)?.[1];
       const reason = pool
         ? `No executor serves the pool "${pool}". Start one.`
         : `No ${mailbox} is running. Start one.`;

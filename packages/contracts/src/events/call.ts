@@ -26,7 +26,23 @@ export const ToolResult = z.strictObject({
   stubbed: z.literal(true).optional(),
   /** After a write in a private checkout: all the work so far, or why it could not be kept. */
   files: z
-    .strictObject({ seenAt: z.number(), patch: ArtifactRef.optional(), problem: z.string().optional() })
+    .strictObject({
+      seenAt: z.number(),
+      patch: ArtifactRef.optional(),
+      problem: z.string().optional(),
+      /** Git's id of the files with that patch. */
+      tree: omittable(z.string()),
+    })
+    .optional(),
+  /** In place of `files` once the work is large: what has changed since the earlier result whose tree is `from`. */
+  filesChange: z
+    .strictObject({
+      seenAt: z.number(),
+      patch: ArtifactRef.optional(),
+      from: z.string(),
+      tree: z.string(),
+      seriesBytes: z.int(),
+    })
     .optional(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
@@ -45,6 +61,7 @@ export const callEvents = {
     clauseId: z.string().optional(),
     pool: z.string().optional(),
     folder: FolderAccess.optional(),
+    sticky: omittable(z.literal(true)),
   }),
   "input.requested": z.strictObject({ callId, question: z.string() }),
   /** Binds the decision to these arguments and this version of the tool. */
@@ -81,6 +98,8 @@ export const callEvents = {
     /** Absent for a read. */
     idempotencyKey: z.string().optional(),
     confined: z.boolean().optional(),
+    /** For a call with a folder or a `sticky` tool: its executor's volume, to which later ones go. */
+    volume: omittable(z.string()),
     /** This attempt only asks whether an earlier one took effect. */
     reconciling: z.boolean().optional(),
     /** Given where middleware changed them. */

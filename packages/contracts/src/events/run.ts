@@ -79,7 +79,7 @@ export const runEvents = {
     budget: Budget,
     tools: ForkTools,
     by: z.string(),
-    /** For a live fork with a checkout: the work up to here, which is laid over a new one. */
+    /** For a live fork with a checkout: the work up to here, as a series of patches to lay over a new one. */
     patch: ArtifactRef.optional(),
   }),
   /** The contract only ever grows. */
@@ -106,6 +106,8 @@ export const runEvents = {
   /** Work is about to change something, so the state before it must be recorded first. */
   "baseline.requested": z.strictObject({ callId: z.string().optional() }),
   "baseline.recorded": z.strictObject({}),
+  /** The checkout's volume has no executor, so it is made again elsewhere. Each task's model reads `note`. */
+  "checkout.lost": z.strictObject({ note: z.string() }),
   "child.requested": z.strictObject({
     callId: z.string(),
     agentId: z.string(),

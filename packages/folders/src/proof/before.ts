@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { unless } from "../error-codes.ts";
@@ -27,8 +28,9 @@ export async function checkBaseline(site: Site): Promise<Shown> {
   return { trial, purpose: "before the change", secret };
 }
 
-/** There is no record if the check could not be carried out then. */
+/** There is no record if the check could not be carried out then. One that was lost with its checkout is made again. */
 export async function loadBefore(site: Site): Promise<Before> {
+  if (existsSync(site.files.rebuilt) && !existsSync(recordOf(site))) await checkBaseline(site);
   const recorded = await readFile(recordOf(site), "utf8").catch(unless("ENOENT"));
   return recorded ? JSON.parse(recorded) : { exitCode: undefined, reports: [], touched: [] };
 }

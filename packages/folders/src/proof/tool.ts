@@ -1,8 +1,8 @@
 import { realpath } from "node:fs/promises";
 import { type Evidence, type Tool, type ToolContext, type ToolOutput, toolOutput } from "#contracts";
-import { SETUP_TIMEOUT_MS } from "../checkout.ts";
 import { loadSeed } from "../room/seed.ts";
 import { testsIn } from "../runners/reports.ts";
+import { SETUP_TIMEOUT_MS } from "../setup/setups.ts";
 import { ObjectStore } from "../snapshot/objects.ts";
 import { loadSnapshot } from "../snapshot/snapshot.ts";
 import { loadSuite } from "../suite/suite.ts";

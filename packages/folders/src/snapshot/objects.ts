@@ -4,6 +4,7 @@ import { lstat, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { unless } from "../error-codes.ts";
 import { GitError, type GitOptions, git } from "../git.ts";
+import { submodulesIn } from "../submodules.ts";
 import type { RunFiles } from "../volume.ts";
 import { bytesOf, type RawPath } from "./paths.ts";
 import type { Entry } from "./snapshot.ts";
@@ -96,6 +97,10 @@ export class ObjectStore {
       to,
     ];
     return this.#git(args, { maxBytes: options.maxBytes });
+  }
+
+  async submodulesIn(commit: string): Promise<string[]> {
+    return [...(await submodulesIn(this.#path, commit, this.#signal)).keys()];
   }
 
   /** What the folder's own index lists. It can only add files to a scan, so it needs no trust. */

@@ -38,13 +38,20 @@ export function same(first: Entry | undefined, second: Entry | undefined): boole
 
 /** Returns the snapshot's id, which is its hash. */
 export async function saveSnapshot(files: RunFiles, snapshot: Snapshot): Promise<string> {
-  const { entries, ignoreFiles, watched } = snapshot;
-  const saved: Saved = { entries: [...entries], ignoreFiles: [...ignoreFiles], watched };
-  const json = JSON.stringify(saved);
+  const json = jsonOf(snapshot);
   const id = hash("sha256", json);
   const path = join(files.snapshots, id);
   if (!existsSync(path)) await replaceFile(path, json);
   return id;
+}
+
+/** Has the snapshot stand in for a lost one. */
+export function nameSnapshot(files: RunFiles, lostId: string, snapshot: Snapshot): Promise<void> {
+  return replaceFile(join(files.snapshots, Sha256.parse(lostId)), jsonOf(snapshot));
+}
+
+function jsonOf({ entries, ignoreFiles, watched }: Snapshot): string {
+  return JSON.stringify({ entries: [...entries], ignoreFiles: [...ignoreFiles], watched } satisfies Saved);
 }
 
 export async function loadSnapshot(files: RunFiles, id: string): Promise<Snapshot> {
@@ -62,6 +69,6 @@ function pathOf(files: RunFiles, id: string): string {
   if (Sha256.safeParse(id).success && existsSync(path)) return path;
   throw new SuretyError(
     "snapshot_missing",
-    "This executor doesn't have the run's snapshot of its folder. Give every executor the same, lasting data folder.",
+    "This executor doesn't have the run's snapshot of its folder. Keep its data folder as it is while runs are unfinished.",
   );
 }

@@ -37,6 +37,15 @@ const isSecret = (secret: unknown) =>
   ["string", "function", "undefined"].includes(typeof secret) ||
   (isRecord(secret) && typeof secret.env === "string");
 
+const Repository = z.strictObject({
+  url: Text,
+  setup: Text.optional(),
+  env: z.record(Text, z.string()).optional(),
+  secrets: z.array(Text).optional(),
+  inputs: z.array(Text).optional(),
+  cache: z.boolean().optional(),
+});
+
 const Shape = z.strictObject({
   models: z
     .record(Text, codeWith<Model>(["send", "checkSettings"], 'give a model, such as openai({ model: "…" })'))
@@ -61,9 +70,7 @@ const Shape = z.strictObject({
     .strictObject({ budget: Budget, maxDepth: z.int().nonnegative(), tools: z.array(Text) })
     .partial()
     .optional(),
-  repositories: z
-    .record(Label, z.union([Text, z.strictObject({ url: Text, setup: Text.optional() })]))
-    .optional(),
+  repositories: z.record(Label, z.union([Text, Repository])).optional(),
   workspaces: z
     .record(
       Id,

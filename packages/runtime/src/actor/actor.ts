@@ -1,5 +1,5 @@
 import { AgentLoadError, event } from "#contracts";
-import { dueWork, type RunState, startsWork, type WorkKind } from "#state";
+import { dueWork, type RunState, sharedMailbox, startsWork, type WorkKind } from "#state";
 import { type Message, nameOf, repeat, type Subscription } from "../ports/index.ts";
 import { type Decision, NOTHING } from "./decision.ts";
 import { handleFailure } from "./failures.ts";
@@ -7,13 +7,14 @@ import { consumeFairly } from "./fairness.ts";
 import { trackInFlight } from "./in-flight.ts";
 import { retryOutages } from "./retry.ts";
 import type { Runtime } from "./runtime.ts";
+import { Slots } from "./slots.ts";
 
 /** Decides one item of work. `subject` is the id of the task, call or lock that it is about. */
 export type Handler = (run: RunState, subject: string) => Decision | Promise<Decision>;
 
 export type ActorOptions<Kind extends WorkKind> = {
   mailboxes: string[];
-  /** How many messages of each mailbox it works on at once. */
+  /** How many messages of each mailbox it works on at once. A pool's and its volume's count together. */
   slots: number;
   handlers: Record<Kind, Handler>;
 };
@@ -29,6 +30,7 @@ export async function startActor<Kind extends WorkKind>(
   const handlerOf: Partial<Record<WorkKind, Handler>> = handlers;
   const retries = new Map<string, () => void>();
   let keepAlive: Subscription | undefined;
+  let isStopping = false;
 
   async function decide(run: RunState, key: string): Promise<Decision> {
     const work = dueWork(run).find((due) => due.key === key);
@@ -75,12 +77,18 @@ export async function startActor<Kind extends WorkKind>(
     beat().catch((err: unknown) => logger.warn({ err }, "no heartbeat")),
   );
   const inFlight = trackInFlight(runtime);
+  const pools = new Map(mailboxes.map((mailbox) => [sharedMailbox(mailbox), new Slots(slots)]));
   const consumers = mailboxes.map((mailbox) =>
-    consumeFairly(runtime, mailbox, slots, (message) => handle(mailbox, message)),
+    consumeFairly(runtime, mailbox, slots, async (message) =>
+      pools
+        .get(sharedMailbox(mailbox))
+        ?.use(async () => (isStopping ? bus.post(mailbox, message) : handle(mailbox, message))),
+    ),
   );
 
   return {
     async stop() {
+      isStopping = true;
       await Promise.all(consumers.map((consumer) => consumer.stop()));
       for (const cancel of retries.values()) cancel();
       await Promise.all([inFlight.stop(), heartbeat.stop(), keepAlive?.stop()]);

@@ -14,7 +14,7 @@ export type Subscription = {
 
 /** It may lose, repeat, delay or reorder any message, and it never throws for being offline. */
 export interface Bus {
-  /** A mailbox is a service's name, or `executor-` and a pool's. */
+  /** A mailbox is a service's name, or `executor-` and a pool's, with `@` and an id for one volume's. */
   post(mailbox: string, message: Message): void;
   /** Runs at most `slots` handlers at once, and takes no message for which it has no slot. */
   consume(mailbox: string, slots: number, handle: (message: Message) => Promise<void>): Subscription;

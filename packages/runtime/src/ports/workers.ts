@@ -1,5 +1,8 @@
 import type { Subscription } from "./bus.ts";
 
+/** A worker that has not beaten for this long loses what it holds. */
+export const SILENT_AFTER_MS = 5_000;
+
 export type Worker = { id: string; mailboxes: string[] };
 
 /** Heartbeats, all on the store's clock. */

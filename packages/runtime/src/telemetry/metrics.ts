@@ -1,10 +1,10 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Census, Store } from "../ports/index.ts";
+import { sharedMailbox } from "#state";
+import { type Census, SILENT_AFTER_MS, type Store } from "../ports/index.ts";
 import type { Observed } from "./attempts.ts";
 
 /** From a file read to a day's wait for an approval, in seconds. */
 const BUCKETS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300, 1800, 7200, 86_400];
-const ALIVE_WITHIN_MS = 5000;
 
 export type CensusSource = Pick<Store, "workers"> & { census(): Promise<Census> };
 
@@ -61,14 +61,14 @@ const between = (fromMs: number, toMs: number) => Math.max(0, toMs - fromMs) / 1
 
 /** The gauges of the whole installation, read afresh: one that can't be read is absent, not stale. */
 export async function renderCensus(store: CensusSource): Promise<string> {
-  const [census, alive] = await Promise.all([store.census(), store.workers.alive(ALIVE_WITHIN_MS)]);
+  const [census, alive] = await Promise.all([store.census(), store.workers.alive(SILENT_AFTER_MS)]);
   const registry = new Registry();
   const gauge = (name: string, help: string, ...labelNames: string[]) =>
     new Gauge({ name: `surety_${name}`, help, labelNames, registers: [registry] });
 
   const ready = gauge("ready_work", "Work that is due and that no process has claimed.", "role", "pool");
   const workers = gauge("workers", "Processes that are alive.", "role", "pool");
-  const served = alive.flatMap(({ mailboxes }) => mailboxes);
+  const served = alive.flatMap(({ mailboxes }) => [...new Set(mailboxes.map(sharedMailbox))]);
   for (const mailbox of new Set([...served, ...Object.keys(census.ready)])) {
     const [role = "", pool = ""] = mailbox.split(/-(.*)/);
     ready.set({ role, pool }, census.ready[mailbox] ?? 0);

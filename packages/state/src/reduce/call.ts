@@ -1,5 +1,15 @@
-import { ROOT_TASK, RUNTIME_TOOLS, SURVEY, Survey, type ToolResult } from "#contracts";
+import {
+  type EventData,
+  REBUILD,
+  ROOT_TASK,
+  RUNTIME_TOOLS,
+  SURVEY,
+  Survey,
+  type ToolResult,
+} from "#contracts";
+import { checkpointOf } from "../checkpoints.ts";
 import { effectsAfter } from "../effects.ts";
+import { homeKeyOf } from "../homes.ts";
 import { repeatsAfter } from "../repeats.ts";
 import type { Call, RunState } from "../run.ts";
 import { isSuspect } from "../stopping.ts";
@@ -26,12 +36,23 @@ function deliver(run: RunState, call: Call, result: ToolResult): RunState {
   if (call.origin === "model") return afterModelsCall(run, call, result);
   const finding = { tool: call.tool, clauseId: call.clauseId, result };
   if (call.origin === "task") return withTask(run, call.taskId, { outcome: finding });
+  if (call.tool === REBUILD)
+    return result.status === "ok" ? run : { ...run, rebuildFailure: result.observation };
   if (call.tool === SURVEY && result.status === "ok") return { ...run, survey: Survey.parse(result.facts) };
   if (call.tool === SURVEY) return withTask(run, ROOT_TASK, { outcome: finding });
   const { round } = taskOf(run, call.taskId);
   if (round)
     return withTask(run, call.taskId, { round: { ...round, findings: [...round.findings, finding] } });
   return { ...run, baseline: { recorded: false, findings: [...(run.baseline?.findings ?? []), finding] } };
+}
+
+function withHome(run: RunState, { callId, volume }: EventData<"tool.started">): RunState {
+  return volume ? { ...run, homes: { ...run.homes, [homeKeyOf(callOf(run, callId))]: volume } } : run;
+}
+
+function withCheckpoint(run: RunState, result: ToolResult): RunState {
+  const { seenAt = 0, tree, patch, seriesBytes = patch?.bytes ?? 0 } = checkpointOf(result) ?? {};
+  return tree ? { ...run, checkpoint: { seenAt, tree, seriesBytes } } : run;
 }
 
 export const callReducers = {
@@ -56,7 +77,8 @@ export const callReducers = {
     return withCall(run, decided.callId, { approval: approval && { ...approval, decided } });
   },
 
-  "tool.started": (run, started, { at }) => {
+  "tool.started": (before, started, { at }) => {
+    const run = withHome(before, started);
     const { callId, attempt, worker, effect, toolVersion, idempotencyKey, reconciling = false } = started;
     const call = callOf(run, callId);
     const expiresAt = at + started.timeoutMs;
@@ -106,7 +128,7 @@ export const callReducers = {
 
   "tool.finished": (run, { callId, taskId, attempt: _, ...result }) => {
     const call = callOf(run, callId);
-    let next = { ...run, calls: run.calls.filter((open) => open !== call) };
+    let next = { ...withCheckpoint(run, result), calls: run.calls.filter((open) => open !== call) };
     const neverBegan = result.status === "cancelled" && call.attempts === 0 && !call.child?.runId;
     if (neverBegan && isOwnWork(call)) next = charge(next, taskId, { toolCalls: -1 });
     if (call.lost && isSuspect(call)) next = { ...next, suspects: [...(run.suspects ?? []), call.tool] };

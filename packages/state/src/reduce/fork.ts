@@ -12,6 +12,9 @@ export function forked(run: RunState, { agent, budget, tools, patch }: EventData
     tasks: run.tasks.map((task) => ({ ...resume(task), ...(isOtherAgent && NEW_AGENT) })),
     calls: run.calls.map(reopen),
     startsAt: undefined,
+    homes: tools === "live" && !run.input.source ? run.homes : undefined,
+    checkpoint: undefined,
+    rebuildFailure: undefined,
     // A fork is no turn of its original's conversation.
     suspended: run.suspended && { locks: run.suspended.locks.filter(({ id }) => id === "slot") },
   };
@@ -48,7 +51,7 @@ function resume({ conclusion, ...task }: TaskState): TaskState {
 }
 
 function reopen(call: Call): Call {
-  const { callId, taskId, tool, origin, pool, folder, question, child, wrotePlan } = call;
-  const asked = { callId, taskId, tool, arguments: call.arguments, origin, pool, folder };
+  const { callId, taskId, tool, origin, pool, folder, sticky, question, child, wrotePlan } = call;
+  const asked = { callId, taskId, tool, arguments: call.arguments, origin, pool, folder, sticky };
   return { ...asked, question, child, wrotePlan, attempts: 0, runs: 0 };
 }

@@ -1,4 +1,5 @@
 import type { RunEvent } from "#contracts";
+import { FOLDER_HOME } from "../homes.ts";
 import { received } from "../messages.ts";
 import { EMPTY_QUEUES } from "../queues.ts";
 import type { RunState } from "../run.ts";
@@ -77,6 +78,14 @@ export const runReducers = {
   "baseline.recorded": (run) => ({
     ...run,
     baseline: { findings: run.baseline?.findings ?? [], recorded: true },
+  }),
+
+  /** The snapshots around its rounds went with it, and so did all that those checks wrote. */
+  "checkout.lost": ({ homes: { [FOLDER_HOME]: _, ...homes } = {}, ...run }) => ({
+    ...run,
+    homes,
+    byChecks: [],
+    tasks: run.tasks.map((task) => (task.round ? { ...task, round: { ...task.round, isLost: true } } : task)),
   }),
 
   "child.requested": (run, { callId, ...child }) => withCall(run, callId, { child }),

@@ -17,6 +17,7 @@ function endRound(run: RunState, taskId: string, { voided = false } = {}): RunSt
     .filter(({ tool }) => tool === INSPECT)
     .map(({ result }) => result.facts);
   const closed = withTask(run, taskId, { round: undefined, voidedInARow: voided ? voidedInARow + 1 : 0 });
+  if (round?.isLost) return withTask(closed, taskId, { voidedInARow });
   if (typeof before?.snapshot !== "string" || typeof after?.snapshot !== "string") return closed;
   const disturbed = Array.isArray(after.disturbed) && after.disturbed.length > 0;
   if (before.snapshot === after.snapshot || (disturbed && !voided)) return closed;

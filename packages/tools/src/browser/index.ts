@@ -29,6 +29,7 @@ export function browser(options: BrowserOptions): Tool[] {
   const visits = new Visits((dir) => launchChromium(settings, dir), idleMs);
   const shared = {
     pool: settings.pool,
+    sticky: true,
     timeoutMs: STEPS_IN_A_CALL * timeout + TIMEOUT_MARGIN_MS,
     close: () => visits.close(),
   };

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { brief, parseUserData } from "#base";
 import { defineTool, type Evidence, type Tool, type ToolContext, toolOutput } from "#contracts";
 import { SHARED_OPTIONS, TIMEOUT_MARGIN_MS, Timeout } from "../settings.ts";
+import { describeLimit, Limits, withDefaults } from "./limits.ts";
 import { type Ending, MAX_OUTPUT_BYTES, runProcess } from "./process.ts";
 import { testTotals } from "./report.ts";
 import { runSandboxed } from "./sandbox.ts";
@@ -24,6 +25,8 @@ const ShellOptions = z.strictObject({
   secrets: z.array(z.string()).optional(),
   /** More paths that commands may read. */
   readOnly: z.array(z.string().refine(isAbsolute, "give an absolute path")).optional(),
+  /** For each command in the sandbox, with all its processes. */
+  limits: Limits.optional(),
   ...SHARED_OPTIONS,
 });
 export type ShellOptions = z.input<typeof ShellOptions>;
@@ -38,6 +41,7 @@ const Command = z
 export function shell(options: ShellOptions = {}): Tool {
   const settings = parseUserData(ShellOptions, options, "options of shell()");
   const { network = false, timeoutMs: usualMs = DEFAULT_TIMEOUT_MS, secrets = [], readOnly = [] } = settings;
+  const limits = withDefaults(settings.limits);
   const sandboxed = (settings.sandbox ?? process.env.SURETY_SANDBOX) !== "none";
   return defineTool({
     name: settings.name ?? "shell",
@@ -68,18 +72,17 @@ export function shell(options: ShellOptions = {}): Tool {
           ...Object.fromEntries(secrets.map((name) => [name, context.secret(name)])),
         },
       };
-      const limits = { timeoutMs, signal: context.signal };
+      const time = { timeoutMs, signal: context.signal };
       const confinement = {
         rules: context.folder,
         network,
+        limits,
         readOnly: readOnly.filter((path) => existsSync(path)),
       };
-      const ending = await (sandboxed
-        ? runSandboxed(launch, confinement, limits)
-        : runProcess(launch, limits));
+      const ending = await (sandboxed ? runSandboxed(launch, confinement, time) : runProcess(launch, time));
       // Without a sandbox, a command that overruns is most likely a test or a server, and its output says so.
       const inDoubt = network ? !!ending.stoppedBy : !sandboxed && ending.stoppedBy === "abort";
-      return resultOf(command, ending, { timeoutMs, inDoubt }, context);
+      return resultOf(command, ending, { timeoutMs, limits, inDoubt }, context);
     },
   });
 }
@@ -87,13 +90,14 @@ export function shell(options: ShellOptions = {}): Tool {
 function resultOf(
   command: string,
   ending: Ending,
-  { timeoutMs, inDoubt }: { timeoutMs: number; inDoubt: boolean },
+  { timeoutMs, limits, inDoubt }: { timeoutMs: number; limits: Limits; inDoubt: boolean },
   context: ToolContext,
 ) {
   const { exitCode, signal, stoppedBy, stdout, stderr } = ending;
   const timedOut = stoppedBy === "timeout";
-  const facts = { exitCode, ...(signal && { signal }), timedOut, ...(inDoubt && { inDoubt }) };
-  const verdict = verdictOf(ending, timeoutMs);
+  const limit = stoppedBy && stoppedBy in limits ? { limit: stoppedBy } : {};
+  const facts = { exitCode, ...(signal && { signal }), timedOut, ...limit, ...(inDoubt && { inDoubt }) };
+  const verdict = verdictOf(ending, timeoutMs, limits);
   const section = (name: string, output: string) =>
     output === "" ? [] : [`--- ${name} ---`, stripVTControlCharacters(output).trimEnd()];
   const text = [verdict, ...section("stdout", stdout), ...section("stderr", stderr)].join("\n");
@@ -110,7 +114,7 @@ function resultOf(
   return toolOutput({ text, status, facts, value: { exitCode, stdout, stderr }, evidence });
 }
 
-function verdictOf({ exitCode, signal, stoppedBy }: Ending, timeoutMs: number): string {
+function verdictOf({ exitCode, signal, stoppedBy }: Ending, timeoutMs: number, limits: Limits): string {
   switch (stoppedBy) {
     case "timeout":
       return `timed out after ${timeoutMs} ms`;
@@ -118,6 +122,10 @@ function verdictOf({ exitCode, signal, stoppedBy }: Ending, timeoutMs: number): 
       return "stopped before its end";
     case "flood":
       return `stopped after ${MAX_OUTPUT_BYTES / 2 ** 20} MiB of output`;
+    case "memoryMb":
+    case "processes":
+    case "writtenMb":
+      return `stopped at the sandbox's limit of ${describeLimit(stoppedBy, limits)}`;
     case undefined:
       return signal ? `killed by ${signal}` : `exit code ${exitCode}`;
   }

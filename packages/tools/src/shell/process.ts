@@ -1,17 +1,27 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { Capture } from "./capture.ts";
+import type { Limit } from "./limits.ts";
 
 export const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 /** How long a process that left the group may hold the pipes. None can, in the sandbox. */
 const DRAIN_MS = 250;
+
+const WATCH_MS = 100;
+
+/** `watch` is asked again and again, with what the program has written to descriptor 3. */
+export type Bounds = {
+  timeoutMs: number;
+  signal?: AbortSignal;
+  watch?: (status: string) => Limit | undefined;
+};
 
 export type Launch = { program: string; args: string[]; cwd: string; env: Record<string, string> };
 
 export type Ending = {
   exitCode: number | null;
   signal?: string;
-  stoppedBy?: "timeout" | "abort" | "flood";
+  stoppedBy?: "timeout" | "abort" | "flood" | Limit;
   stdout: string;
   stderr: string;
   /** What the program wrote to descriptor 3. */
@@ -21,7 +31,7 @@ export type Ending = {
 /** Runs a program with no input, in a process group of its own that ends with it. */
 export async function runProcess(
   { program, args, cwd, env }: Launch,
-  { timeoutMs, signal }: { timeoutMs: number; signal?: AbortSignal },
+  { timeoutMs, signal, watch }: Bounds,
 ): Promise<Ending> {
   signal?.throwIfAborted();
   const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe", "pipe"] });
@@ -41,6 +51,11 @@ export async function runProcess(
   };
   const [stdout, stderr, status] = [capture(1), capture(2), capture(3)];
 
+  const look = () => {
+    const limit = watch?.(status.text());
+    if (limit) stop(limit);
+  };
+  const watching = watch && setInterval(look, WATCH_MS);
   const abort = () => stop("abort");
   signal?.addEventListener("abort", abort);
   let timer = setTimeout(stop, timeoutMs, "timeout");
@@ -54,6 +69,7 @@ export async function runProcess(
     await once(child, "close");
   } finally {
     clearTimeout(timer);
+    clearInterval(watching);
     signal?.removeEventListener("abort", abort);
   }
   return {

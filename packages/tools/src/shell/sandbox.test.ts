@@ -122,3 +122,22 @@ it("never takes bubblewrap from the folder, though that is on PATH", async () =>
   await works("true").catch(() => false);
   expect(existsSync(join(dir, "escaped"))).toBe(false);
 });
+
+it.each([
+  [
+    "memoryMb",
+    "node -e 'globalThis.kept = Buffer.alloc(200e6, 1); setInterval(() => {}, 1000)'",
+    "64 MB of memory",
+  ],
+  ["memoryMb", "head -c 100000000 /dev/zero > /tmp/large; sleep 30", "64 MB of memory"],
+  ["processes", "for n in $(seq 40); do sleep 30 & done; wait", "20 processes"],
+  ["writtenMb", "for n in $(seq 9); do head -c 1000000 /dev/zero > part-$n; done; sleep 30", "4 MB written"],
+])("stops a command at its limit of %s, and says so: %s", async (limit, command, words) => {
+  const { run, works } = sandbox({}, shell({ limits: { memoryMb: 64, processes: 20, writtenMb: 4 } }));
+  expect(await run(command)).toMatchObject({
+    status: "error",
+    facts: { limit },
+    text: expect.stringContaining(`limit of ${words}`),
+  });
+  expect(await works("head -c 1000000 /dev/zero > small; sleep 0.3")).toBe(true);
+});

@@ -6,12 +6,13 @@ import type { FolderRules } from "#contracts";
 import { codeOf } from "#folders";
 import { withGitLayout } from "./git-layout.ts";
 import { type GitView, gitViewOf } from "./git-view.ts";
+import { exceeded, type Limits } from "./limits.ts";
 import { mounts } from "./mounts.ts";
 import { type Ending, type Launch, runProcess } from "./process.ts";
 import { findProgram, readablePaths } from "./toolchains.ts";
 
-export type Confinement = { rules: FolderRules; network: boolean; readOnly: string[] };
-type Limits = { timeoutMs: number; signal: AbortSignal };
+export type Confinement = { rules: FolderRules; network: boolean; readOnly: string[]; limits: Limits };
+type Time = { timeoutMs: number; signal: AbortSignal };
 
 /**
  * The first process of a pid namespace takes all others with it, and only then is its exit reported.
@@ -29,18 +30,18 @@ const TRUST_THE_FOLDER = {
 };
 
 /** Runs the program under bubblewrap, which sees `launch.cwd` and little else. */
-export function runSandboxed(launch: Launch, confinement: Confinement, limits: Limits): Promise<Ending> {
+export function runSandboxed(launch: Launch, confinement: Confinement, time: Time): Promise<Ending> {
   return withGitLayout(launch.cwd, async (layout) => {
-    const view = await gitViewOf(launch.cwd, layout, confinement.rules.hidden, limits.signal);
-    return runBubblewrap(launch, confinement, view, limits).finally(() => view.remove());
+    const view = await gitViewOf(launch.cwd, layout, confinement.rules.hidden, time.signal);
+    return runBubblewrap(launch, confinement, view, time).finally(() => view.remove());
   });
 }
 
 async function runBubblewrap(
   launch: Launch,
-  { rules, network, readOnly }: Confinement,
+  { rules, network, readOnly, limits }: Confinement,
   view: GitView,
-  limits: Limits,
+  time: Time,
 ): Promise<Ending> {
   const root = launch.cwd;
   const program = process.env.SURETY_BWRAP || findProgram(["bwrap"], root);
@@ -55,10 +56,14 @@ async function runBubblewrap(
     ["--proc", "/proc", "--dev", "/dev", "--chdir", root],
     [...INIT, launch.program, ...launch.args],
   ].flat();
+  const watch = (status: string) => {
+    const [, pid] = /"child-pid": (\d+)/.exec(status) ?? [];
+    return pid ? exceeded(Number(pid), limits) : undefined;
+  };
   const undoRedirect = watchGitRedirect(root);
   const ending = await runProcess(
     { program, args, cwd: root, env: { ...TRUST_THE_FOLDER, ...launch.env } },
-    limits,
+    { ...time, watch },
   )
     .catch((error) => {
       if (codeOf(error) !== "ENOENT" && codeOf(error) !== "EACCES") throw error;

@@ -1,5 +1,5 @@
 import { isRecord } from "#base";
-import { event } from "#contracts";
+import { event, MAKE_A_CHECKOUT } from "#contracts";
 import { type Decision, isRuntimeTool, sha256 } from "#runtime";
 import { findCall, isHard, type RunState, stopOfCall } from "#state";
 import { folderRules } from "./context.ts";
@@ -16,6 +16,12 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
   // Before the claim, so that a slow vault can't turn a write that never began into an unknown effect.
   if (!isRuntimeTool(tool.name))
     await executor.secrets.fetch(executor.runtime, run.workspaceId, tool.secrets);
+  else if (MAKE_A_CHECKOUT.includes(tool.name))
+    await executor.secrets.fetch(
+      executor.runtime,
+      run.workspaceId,
+      executor.folders.secretsOf(run.input.source),
+    );
   const folder = await folderRules(job);
   const effect = call.intent?.effect ?? tool.effect(args);
   const timeoutMs = tool.timeoutMs(args);
@@ -38,6 +44,7 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
     effect,
     idempotencyKey: attempt.isEffect ? attempt.idempotencyKey : undefined,
     confined: tool.confined || undefined,
+    volume: tool.folder || call.sticky ? executor.volume : undefined,
     reconciling: reconciling || undefined,
     arguments: given === call.arguments ? undefined : given,
     parsed: changedByParsing(given, args, (text) => executor.secrets.mask(text)),

@@ -61,7 +61,7 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
     const verify = () => "value" in ending && tool.verify?.(args, ending.value, allowance.context);
     const verifying = tool.verify && "value" in ending ? limit.within(limit.run(verify)) : undefined;
     const found = await resultOf(job, context, ending, attempt.isEffect, await verifying, artifacts);
-    const result = { ...allowance.noted(found), files: await filesAfter(job, context, attempt.endsAt) };
+    const result = { ...allowance.noted(found), ...(await filesAfter(job, context, attempt.endsAt)) };
     if (result.status === "unknown" || (attempt.leavesDoubt && hidesAnEffect(call, ending, result)))
       return settle(expire(job, attempt, "in_doubt", result.observation));
     if ("error" in ending && (await mayRetry(job)))

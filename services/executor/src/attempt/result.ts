@@ -45,7 +45,7 @@ export async function resultOf(
     status: refuted ? "error" : status,
     ...observe(text, agent, context),
     facts:
-      tool.name === SURVEY && facts ? { ...facts, volume: await executor.volumeOf(run.workspaceId) } : facts,
+      tool.name === SURVEY && facts ? { ...facts, volume: await executor.markerOf(run.workspaceId) } : facts,
     evidence: evidence.length > 0 ? evidence : undefined,
     // A hook that changed the text may be there to hide what a picture would show.
     pictures:

@@ -9,7 +9,6 @@ import {
   canWithdraw,
   finishCall,
   isOwnWork,
-  isRecorded,
   type RunState,
   requestBaseline,
   rootOf,
@@ -25,6 +24,7 @@ import { type Ruling, rulingOn } from "./policy.ts";
 import { answerFromLog, isAnsweredFromLog } from "./recorded.ts";
 import { recover } from "./recover.ts";
 import { resolveTool, unknownTool } from "./resolve.ts";
+import { route } from "./route.ts";
 import { deliverSignal } from "./signal.ts";
 import { answerFromStubs, isSealedOff, stubFor, stubsOf } from "./stubs.ts";
 
@@ -35,10 +35,12 @@ export async function decideCall(executor: Executor, run: RunState, callId: stri
 
   const tool = resolveTool(executor, run, agent, call);
   if (!tool && call.attempts === 0) return refuse(call, unknownTool(agent, call));
-  const obstacle = tool && (await obstacleHere(executor, run, call, tool));
+  const obstacle = tool && otherVersion(call, tool);
   if (!tool || obstacle)
     return defer(run, `call:${callId}`, obstacle ?? `An executor lacks the tool "${call.tool}".`);
 
+  const elsewhere = await route({ executor, run, agent, call, tool });
+  if (elsewhere) return elsewhere;
   // An Agent from a loader or from `run` brings tools that the config lacks.
   executor.open.hold(tool);
   const signal = signalFor(run, call);
@@ -90,14 +92,10 @@ function refuse(call: Call, result: ToolResult): Decision {
 }
 
 /** Why this process must leave the call to another. */
-async function obstacleHere(executor: Executor, run: RunState, call: Call, tool: Tool) {
+function otherVersion(call: Call, tool: Tool): string | undefined {
   const bound = call.intent?.toolVersion ?? call.approval?.toolVersion ?? tool.version;
-  if (bound !== tool.version)
-    return `The call is bound to version ${bound} of "${tool.name}", which an executor lacks.`;
-  const volume = run.input.parent?.volume ?? run.survey?.volume;
-  if (!tool.folder || !volume || isRecorded(run) || volume === (await executor.volumeOf(run.workspaceId)))
-    return undefined;
-  return "An executor sees another volume than the one that this run began on. Give all executors the same one.";
+  if (bound === tool.version) return undefined;
+  return `The call is bound to version ${bound} of "${tool.name}", which an executor lacks.`;
 }
 
 function denial({ decision, reason }: { decision: string; reason?: string }): ToolResult {

@@ -64,6 +64,8 @@ function needsBaseline({ baseline, survey, input }: RunState, clauses: SourcedCl
 
 /** The cheapest and most certain come first: the folder, the checks, a model's judgement, a person's. */
 function proceed(run: RunState, agent: Agent, task: TaskState, round: Round, ofAnswer: Ruling[]): NewEvent[] {
+  if (round.isLost)
+    return [event("validation.voided", { taskId: task.id, round: task.rounds, paths: ["."] })];
   const isRoot = !task.spec;
   const baseline = isRoot ? baselineSnapshot(run) : undefined;
   const [before, after] = scansIn(round.findings);

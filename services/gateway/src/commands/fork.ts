@@ -1,20 +1,11 @@
 import { SuretyError } from "#base";
-import type {
-  Agent,
-  Artifact,
-  ArtifactRef,
-  Forked,
-  ForkRequest,
-  NewEvent,
-  RunEvent,
-  RunKey,
-} from "#contracts";
-import type { Runtime } from "#runtime";
+import type { Agent, Artifact, Forked, ForkRequest, NewEvent, RunEvent, RunKey } from "#contracts";
+import { artifactOf, type Runtime, readSeries } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
 import { historyOf } from "../history.ts";
 import { idTaken } from "./busy.ts";
 import { forkEvents } from "./fork-events.ts";
-import { lastScan } from "./fork-files.ts";
+import { checkpointsOfTree } from "./fork-files.ts";
 
 /** Starts a run with a copy of another's history. Nothing is appended to the original. */
 export async function fork(
@@ -40,7 +31,7 @@ export async function fork(
   const [problem] = planProblems(point.input.workflow ?? [], agent);
   if (problem) throw refusal(`Agent "${agent.id}" can't carry out this run's plan: ${problem}.`);
   const former = await runtime.agentOf(point).catch(unlessGone);
-  const patch = tools === "live" ? await workSoFar(runtime, inherited) : undefined;
+  const work = tools === "live" ? await workSoFar(runtime, key, inherited) : undefined;
 
   const now = runtime.clock.now();
   const { events, budget } = forkEvents({
@@ -52,11 +43,11 @@ export async function fork(
     tools,
     stubs: request.stubs,
     by,
-    patch,
+    patch: work?.ref,
     now,
   });
   checkCostCap(agent, [budget, ...point.tasks.map(({ spec }) => spec?.budget)]);
-  const artifacts = await artifactsFor(runtime, key.workspaceId, events);
+  const artifacts = await artifactsFor(runtime, key.workspaceId, events, work);
   const result = await runtime.runs.start({ workspaceId: key.workspaceId, runId }, events, artifacts);
   if (result === "committed" || (await isRepeat())) return { runId, at: point.seq };
   if (result !== "retired") throw idTaken(runId);
@@ -107,10 +98,14 @@ function unlessGone(error: unknown): Agent | undefined {
   throw error;
 }
 
-async function workSoFar(runtime: Runtime, inherited: RunEvent[]): Promise<ArtifactRef | undefined> {
-  const { patch, problem } = (await lastScan(runtime, inherited)) ?? {};
+async function workSoFar(runtime: Runtime, { workspaceId }: RunKey, inherited: RunEvent[]) {
+  const checkpoints = await checkpointsOfTree(runtime, inherited);
+  const problem = checkpoints.at(-1)?.problem;
   if (problem) throw refusal(`The files at that event were not kept. Fork at another. ${problem}`);
-  return patch;
+  const series = await readSeries(runtime.store.artifacts, workspaceId, checkpoints);
+  return series.length > 0
+    ? artifactOf(series, { mediaType: "text/x-diff", name: "changes.patch" })
+    : undefined;
 }
 
 /** They are committed as the fork's too, so that it still replays once its original is purged. */
@@ -118,9 +113,12 @@ async function artifactsFor(
   { store }: Runtime,
   workspaceId: string,
   events: NewEvent[],
+  work: Artifact | undefined,
 ): Promise<Artifact[]> {
+  const read = async (name: string) =>
+    name === work?.ref.sha256 ? work : store.artifacts.get(workspaceId, name);
   const artifacts: Artifact[] = [];
-  for await (const { sha256, found } of readNamed(events, (name) => store.artifacts.get(workspaceId, name))) {
+  for await (const { sha256, found } of readNamed(events, read)) {
     if (!found) throw refusal(`The run's artifact ${sha256} is gone, so a fork could not be replayed.`);
     artifacts.push(found);
   }

@@ -1,0 +1,95 @@
+import { event, MAKE_A_CHECKOUT, REBUILD, ROOT_TASK } from "#contracts";
+import { type Decision, defer, keyOf, NOTHING, SILENT_AFTER_MS } from "#runtime";
+import {
+  executorMailbox,
+  FOLDER_HOME,
+  finishCall,
+  homeKeyOf,
+  isRebuilding,
+  isRecorded,
+  type RunState,
+  requestCall,
+  rootRunIdOf,
+  setupFailed,
+} from "#state";
+import type { ResolvedCall } from "../attempt/job.ts";
+
+const ASK_AGAIN: Decision = { events: [], retryInMs: 500 };
+const LOST = event("checkout.lost", {
+  note:
+    "The machine that held your working folder is gone, so the folder was made again on another. It has your " +
+    "changes up to your last call that finished. Lost are: what an interrupted call did, files that git ignores " +
+    "(apart from what the repository's setup installs), your commits, and any open browser page.",
+});
+
+/** What follows for a call whose folder or page is elsewhere. Undefined if it can run here. */
+export async function route(resolved: ResolvedCall): Promise<Decision | undefined> {
+  const { executor, run, call, tool } = resolved;
+  if (isRecorded(run)) return undefined;
+  // Without its executor a page is gone, which its tool says.
+  if (!tool.folder) return call.sticky && forward(resolved, run.homes?.[homeKeyOf(call)]);
+
+  const { runtime } = executor;
+  const { source, parent } = run.input;
+  const root = (parent && (await runtime.runs.load({ ...keyOf(run), runId: rootRunIdOf(run) }))) ?? run;
+  if (source && (await runtime.store.format()) > 1) {
+    if (!parent && MAKE_A_CHECKOUT.includes(tool.name)) return undefined;
+    if (isRebuilding(root)) return ASK_AGAIN;
+    if (root.homes?.[FOLDER_HOME]) return toCheckout(resolved, root);
+  }
+  return toSharedFolder(resolved, root);
+}
+
+/** The root's log says where the checkout is, for its whole tree. */
+async function toCheckout(resolved: ResolvedCall, root: RunState): Promise<Decision | undefined> {
+  const { executor, run, agent, call } = resolved;
+  const home = root.homes?.[FOLDER_HOME];
+  if (root.rebuildFailure) {
+    const observation = `The run's checkout was lost, and could not be made again. ${root.rebuildFailure}`;
+    return {
+      events: [run.stopping ? finishCall(call, { status: "error", observation }) : setupFailed(observation)],
+    };
+  }
+  if ((run.homes?.[FOLDER_HOME] ?? home) !== home) return { events: [LOST] };
+  if (home === executor.volume) return undefined;
+  const forwarded = await forward(resolved, home);
+  if (forwarded) return forwarded;
+
+  const alive = await executor.runtime.store.workers.alive(SILENT_AFTER_MS);
+  if (alive.some(({ mailboxes }) => mailboxes.includes(executorMailbox(undefined, home))))
+    return elsewhere(resolved, "No executor of this call's pool has the volume with the run's checkout.");
+  // After an outage of Postgres everyone looks silent. And a write in flight there may yet be recorded.
+  const isSteady = alive.some(
+    ({ id, steadyMs }) => id === executor.runtime.workerId && steadyMs >= SILENT_AFTER_MS,
+  );
+  if (!isSteady || root.calls.some(({ running, folder }) => running && folder)) return ASK_AGAIN;
+  const request = { taskId: ROOT_TASK, tool: REBUILD, arguments: {}, origin: "runtime" } as const;
+  const events = [LOST, requestCall(root, agent, request)];
+  return root === run ? { events } : { events: [LOST], other: { run: root, events } };
+}
+
+/** A workspace's folder can't be made again, so its calls wait for their volume. */
+async function toSharedFolder(resolved: ResolvedCall, root: RunState): Promise<Decision | undefined> {
+  const { executor, run } = resolved;
+  const marker = run.input.parent?.volume ?? run.survey?.volume;
+  if (!marker || marker === (await executor.markerOf(run.workspaceId))) return undefined;
+  return (
+    (await forward(resolved, root.homes?.[FOLDER_HOME])) ??
+    elsewhere(resolved, "An executor sees another volume than the one that this run began on.")
+  );
+}
+
+/** Passes the call on to another volume, if a living executor of its pool has that. */
+async function forward({ executor, run, call }: ResolvedCall, volume: string | undefined) {
+  if (!volume || volume === executor.volume) return undefined;
+  const { bus, store } = executor.runtime;
+  const mailbox = executorMailbox(call.pool, volume);
+  const alive = await store.workers.alive(SILENT_AFTER_MS);
+  if (!alive.some(({ mailboxes }) => mailboxes.includes(mailbox))) return undefined;
+  bus.post(mailbox, { ...keyOf(run), work: `call:${call.callId}`, seq: run.seq, events: [] });
+  return NOTHING;
+}
+
+function elsewhere({ run, call }: ResolvedCall, reason: string): Decision {
+  return defer(run, `call:${call.callId}`, `${reason} Start one with that data folder.`);
+}
