@@ -3,6 +3,8 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { executors } from "./measures/executors.mjs";
+import { checkout, disks } from "./measures/checkouts.mjs";
+import { files } from "./measures/files.mjs";
 import { outage, queue } from "./measures/models.mjs";
 import { plans } from "./measures/plans.mjs";
 import { proof } from "./measures/proof.mjs";
@@ -28,6 +30,9 @@ const MEASURES = new Map(
     usage,
     scale,
     proof,
+    checkout,
+    disks,
+    files,
     sleeping,
     timers,
     queue,

@@ -1,7 +1,7 @@
 // `surety dev` on a data folder of its own, with every setting at its default, driven through the HTTP client.
 import { execFileSync, fork, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -31,14 +31,20 @@ export async function withStack(measure) {
 class Stack {
   dataDir = mkdtempSync(join(tmpdir(), "surety-bench-"));
   model = fork(here("model.mjs"));
-  env = { ...process.env, SURETY_POOLS: "default", SURETY_LOG_LEVEL: "warn" };
+  env = {
+    ...process.env,
+    SURETY_POOLS: "default",
+    SURETY_LOG_LEVEL: "warn",
+    BENCH_REPOSITORY: join(this.dataDir, "repository"),
+  };
   #stops = [];
 
   /** Starts a command on this stack's folders. Its `stop` drains it. */
   launch(...args) {
     const dir = join(this.dataDir, "files");
     mkdirSync(dir, { recursive: true });
-    const flags = ["--config", here("surety.config.mjs"), "--dir", dir, "--data-dir", this.dataDir];
+    const dataDir = args.includes("--data-dir") ? [] : ["--data-dir", this.dataDir];
+    const flags = ["--config", here("surety.config.mjs"), "--dir", dir, ...dataDir];
     const env = { ...this.env, DATABASE_URL: this.databaseUrl, NATS_URL: this.natsUrl };
     const child = spawn(process.execPath, [here("../bin/surety.js"), ...args, ...flags], {
       env,
@@ -88,6 +94,13 @@ class Stack {
 
   async until(query, count) {
     while ((await this.ask(query)) < count) await sleep(500);
+  }
+
+  /** The most resident memory that each service has had, in MB. */
+  peakMemory() {
+    const { postgres: _, nats: __, ...services } = this.pids;
+    const peakOf = (pid) => Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);
+    return Object.fromEntries(Object.entries(services).map(([name, pid]) => [name, peakOf(pid)]));
   }
 
   /** Each service's resident memory, in MB. */

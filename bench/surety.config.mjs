@@ -44,6 +44,8 @@ const agent = (id) =>
     planning: { graph: false, concurrency: 20 },
   });
 
+const sandbox = shell();
+
 const mend = tool("mend", {
   effect: "write",
   folder: "write",
@@ -61,8 +63,27 @@ const mender = defineAgent({
   protectTests: true,
 });
 
+/** A command that waits, in the sandbox. */
+const command = tool("command", {
+  effect: "write",
+  folder: "write",
+  confined: true,
+  async run({ step }, context) {
+    await sandbox.run({ command: `sleep 3; echo ${step} > step` }, context);
+    return `${step} waited`;
+  },
+});
+const coder = defineAgent({ id: "coder", model: "plain", instructions: "Code.", tools: ["command"] });
+
+const INSTALL = `node -e 'for (let n = 0; n < 70000; n++) {
+  fs.mkdirSync("node_modules/p" + (n % 3500), { recursive: true });
+  fs.writeFileSync("node_modules/p" + (n % 3500) + "/f" + n + ".js", "// installed\\n".repeat(300));
+}'`;
+const url = process.env.BENCH_REPOSITORY;
+
 export default defineConfig({
+  repositories: { bare: url, installed: { url, setup: INSTALL } },
   models,
-  tools: [...tools, mend, shell()],
-  agents: [...Object.keys(models).map(agent), mender],
+  tools: [...tools, mend, command, sandbox],
+  agents: [...Object.keys(models).map(agent), mender, coder],
 });

@@ -14,8 +14,8 @@ import { ORDERS, script } from "./workload.ts";
 const TIME_TO_END_MS = 180_000;
 
 /** Submits `runs` runs while every kind of fault strikes `rounds` times, and then says which promises were broken. */
-export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_line) => {} }) {
-  const rig = await startRig(services, script);
+export async function chaos({ services, runs, rounds, gapMs, seed = 1, fleet = false, say = (_line) => {} }) {
+  const rig = await startRig(services, script, fleet);
   const ending = new AbortController();
   try {
     const { client, ledger, complaints } = rig;
@@ -76,6 +76,7 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, say = (_l
         effects: ledger.effects.size,
         ticks: scheduled.length,
         deliveries: rig.receiver.received.length,
+        ...(fleet && { objects: (await rig.s3.keys()).length }),
         ...tallyOf(trees),
       },
     };
@@ -133,6 +134,7 @@ function tallyOf(trees) {
     expired: count("attempt.expired"),
     reconciled: count("tool.finished", ({ verification }) => verification === "reconciled"),
     unknown: count("tool.finished", ({ status }) => status === "unknown"),
+    rebuilt: count("checkout.lost"),
     late: count("effect.resolved"),
   };
 }

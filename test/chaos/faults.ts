@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const SERVICES = ["gateway", "planner", "scheduler", "executor", "finalizer"];
@@ -31,6 +32,15 @@ export function faultsOf({ services, postgres, nodes, ledger, complaints, wipe }
     if (code !== 0) complaints.push(`The ${part.name} did not drain.`);
   }
 
+  async function partition({ host }) {
+    host.unplug();
+    await sleep(FREEZE_MS);
+    host.plugIn();
+  }
+
+  const loseHost = (part) =>
+    restart([part], "SIGKILL", () => rm(part.disk, { recursive: true, maxRetries: 5 }));
+
   /** An executor is struck at its worst moment: its effect has happened, and it has not heard so. */
   async function victim(name) {
     const isFree = (part) => part.name === name && !busy.has(part);
@@ -58,6 +68,9 @@ export function faultsOf({ services, postgres, nodes, ledger, complaints, wipe }
     ...each("SIGKILL", (part) => restart([part], "SIGKILL")),
     ...each("SIGSTOP", freeze),
     ...each("SIGTERM", drain, ["planner", "executor"]),
+    ...(services.some(({ host }) => host)
+      ? [...each("Partition of", partition, ["executor"]), ...each("Loss of", loseHost, ["executor"])]
+      : []),
     [
       "Postgres crash",
       () =>

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,6 +15,8 @@ import {
 } from "../../packages/stack/src/index.ts";
 import { describeExit, spawnChild } from "../../packages/stack/src/processes/child.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
+import { addHost } from "../fleet/hosts.ts";
+import { startPooler, startS3 } from "../fleet/servers.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { startLedger } from "./ledger.ts";
 
@@ -48,24 +51,28 @@ async function keep(name, start, complaints) {
 /**
  * Postgres, three NATS nodes with replicated streams and the named services, each a process of its own at
  * default settings, with a scripted model. `complaints` has every error that a service logs but an outage, and every end
- * that nobody asked for.
+ * that nobody asked for. A `fleet` also has a pooler and S3, and each executor on a host with a disk of its own.
  */
-export async function startRig(names: string[], script) {
+export async function startRig(names: string[], script, fleet = false) {
   const root = mkdtempSync(join(tmpdir(), "surety-test-"));
   const dir = join(root, "folder");
   mkdirSync(dir);
   const complaints: string[] = [];
   const starts = [];
+  const hosts = [];
   function add(name, start) {
     starts.push(keep(name, start, complaints));
     return starts.at(-1);
   }
   const [model, ledger] = await Promise.all([startScriptedModel(script, { record: false }), startLedger()]);
   const receiver = await startReceiver();
+  const rented = [];
 
   async function stop() {
     const parts = (await Promise.allSettled(starts)).flatMap(({ value }) => value ?? []);
     await Promise.all(parts.map((part) => part.end(part.name === "postgres" ? undefined : "SIGKILL")));
+    for (const host of hosts) host.remove();
+    for (const server of rented) await server.stop();
     ledger.close();
     receiver.close();
     await model.close();
@@ -80,11 +87,15 @@ export async function startRig(names: string[], script) {
       add("postgres", (last) => startPostgres({ dataDir: root, port: last?.port })),
       ...places.map(startNode),
     ]);
+    if (fleet) rented.push(await startPooler(postgres.running.url), await startS3());
+    const [pooler, s3] = rented;
     const port = await freePort();
     const env = {
       PATH: process.env.PATH,
       SURETY_BWRAP: await findBubblewrap(),
-      DATABASE_URL: postgres.running.url,
+      DATABASE_URL: pooler?.urlOf(postgres.running.url) ?? postgres.running.url,
+      ...s3?.env,
+      CHAOS_REPOSITORY: makeRepository(join(root, "repository")),
       NATS_URL: nodes.map(({ running }) => running.url).join(","),
       SURETY_NATS_REPLICAS: "3",
       SURETY_API_KEY: "key",
@@ -104,12 +115,18 @@ export async function startRig(names: string[], script) {
       "--port",
       String(name === "gateway" ? port : 0),
     ];
-    const services = await Promise.all(
-      names.map((name) => add(name, () => startService(argsOf(name), env, complaints))),
-    );
+    async function addService(name, index) {
+      if (!fleet || name !== "executor") return add(name, () => startService(argsOf(name), env, complaints));
+      const disk = join(root, `disk-${index}`);
+      const host = await addHost(index, { ...env, SURETY_DATA_DIR: disk });
+      hosts.push(host);
+      const part = await add(name, () => startService(argsOf(name), host.env, complaints, host.launcher));
+      return Object.assign(part, { host, disk });
+    }
+    const services = await Promise.all(names.map(addService));
     const client = createClient({ url: `http://127.0.0.1:${port}`, apiKey: "key", retryMs: 300_000 });
     const wipe = (node) => rmSync(node.running.storeDir, { recursive: true, force: true });
-    return { postgres, nodes, services, client, ledger, receiver, dir, complaints, wipe, stop };
+    return { postgres, nodes, services, client, ledger, receiver, dir, complaints, wipe, s3, stop };
   }
 
   return start().catch(async (error) => {
@@ -118,9 +135,18 @@ export async function startRig(names: string[], script) {
   });
 }
 
-async function startService(args, env, complaints) {
+function makeRepository(path) {
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args]);
+  git("init", "--quiet", path);
+  git("-C", path, "commit", "--quiet", "--allow-empty", "--message", "Start");
+  return path;
+}
+
+async function startService(args, env, complaints, launcher = []) {
   const options = { env, stdio: ["ignore", "pipe", "inherit"], stopSignal: "SIGTERM", graceMs: 120_000 };
-  const service = await spawnChild(process.execPath, args, options);
+  const [program, ...rest] = [...launcher, process.execPath, ...args];
+  const service = await spawnChild(program, rest, options);
   await new Promise((ready, failed) => {
     void service.exited.then((exit) =>
       failed(new Error(`The ${args[2]} ${describeExit(exit)} as it started.`)),

@@ -39,6 +39,7 @@ const agent = (id, more) =>
 export default defineConfig({
   models: { main: openai({ model: "scripted", baseURL: process.env.CHAOS_MODEL_URL }) },
   tools: [...tools, shell()],
+  repositories: { app: { url: process.env.CHAOS_REPOSITORY, setup: "touch installed" } },
   webhooks: { allowHosts: [process.env.CHAOS_RECEIVER_HOST] },
   agents: [
     agent("clerk"),

@@ -20,11 +20,17 @@ const PLAYS = {
     }),
   ],
   delegate: [together(errand, errand), call("charge")],
+  code: [
+    call("shell", { command: "head -c 300000 /dev/urandom > one" }),
+    call("shell", { command: "cp one two" }),
+    call("shell", { command: "sleep 1; mv two three" }),
+  ],
 };
 
 export function script({ user, step }) {
   const name = [...user.matchAll(/Play: (\w+)\./g)].at(-1)[1];
-  return delay(30, PLAYS[name][step] ?? say("Done."));
+  // A checkout is kept for long enough that some fault meets it.
+  return delay(name === "code" ? 4_000 : 30, PLAYS[name][step] ?? say("Done."));
 }
 
 const repaired = { acceptance: [{ id: "probe", check: { kind: "tool", tool: "probe" } }] };
@@ -43,4 +49,14 @@ export const ORDERS = [
   { input: { agentId: "lead", request: "Play: delegate." } },
   { input: { agentId: "lead", request: "Play: replan." }, cancelInMs: 700 },
   WAITING_ORDER,
+  {
+    input: {
+      agentId: "coder",
+      request: "Play: code.",
+      source: { repository: "app" },
+      contract: {
+        acceptance: [{ id: "moved", check: { kind: "command", run: "cmp one three && test -e installed" } }],
+      },
+    },
+  },
 ];

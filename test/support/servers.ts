@@ -9,6 +9,7 @@ import {
   removeDataFolder,
   startPostgres,
 } from "../../packages/stack/src/index.ts";
+import { startPooler } from "../fleet/servers.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -29,10 +30,12 @@ export default async function setup(project: TestProject) {
   ]);
   await skipDiskFlushes(postgres.url);
   if (bwrap) process.env.SURETY_BWRAP = bwrap;
-  project.provide("postgresUrl", postgres.url);
+  const pooler = process.env.TEST_THROUGH_POOLER ? await startPooler(postgres.url) : undefined;
+  project.provide("postgresUrl", pooler?.urlOf(postgres.url) ?? postgres.url);
   project.provide("scratchDir", dataDir);
 
   return async () => {
+    await pooler?.stop();
     await postgres.stop();
     removeDataFolder(dataDir);
   };

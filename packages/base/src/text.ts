@@ -1,9 +1,9 @@
 import { isRecord } from "./parse.ts";
 
 /** At most `maxChars`, keeping both ends: the start says what it is, and errors come last. */
-export function clip(text: string, maxChars: number): string {
+export function clip(text: string, maxChars: number, size = `${text.length} characters`): string {
   if (text.length <= maxChars) return text;
-  const marker = `\n[… ${text.length} characters in all …]\n`;
+  const marker = `\n[… ${size} in all …]\n`;
   const half = Math.floor((maxChars - marker.length) / 2);
   if (half <= 0) return brief(text, maxChars);
   return wholeCharacters(text.slice(0, half)) + marker + wholeCharacters(text.slice(-half));

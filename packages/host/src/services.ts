@@ -19,7 +19,7 @@ import type { Project } from "./project.ts";
 export { SERVICES, type ServiceName } from "#contracts";
 
 /** While the database is away, the gateway's callers get a 503 after this long. */
-const GATEWAY_MAX_OUTAGE_MS = 5_000;
+const GATEWAY_MAX_OUTAGE_MS = 1_500;
 
 export type Agents = { loader: AgentLoader; catalog?: Catalog };
 

@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import { filetypemime } from "magic-bytes.js";
 import { clip, decodeText, SuretyError } from "#base";
-import { type Artifact, RUNTIME_TOOLS } from "#contracts";
+import { type Artifact, type ArtifactRef, RUNTIME_TOOLS } from "#contracts";
 import type { Artifacts } from "./ports/index.ts";
 
 export function sha256(content: string | Uint8Array): string {
@@ -28,9 +29,12 @@ export function jsonArtifact(data: unknown): Artifact {
   return artifactOf(JSON.stringify(data), { mediaType: "application/json" });
 }
 
+const unknownArtifact = (sha: string) =>
+  new SuretyError("unknown_artifact", `There is no artifact ${sha} in this workspace.`);
+
 async function findArtifact(artifacts: Artifacts, workspaceId: string, sha: string): Promise<Artifact> {
   const artifact = await artifacts.get(workspaceId, sha);
-  if (!artifact) throw new SuretyError("unknown_artifact", `There is no artifact ${sha} in this workspace.`);
+  if (!artifact) throw unknownArtifact(sha);
   return artifact;
 }
 
@@ -52,6 +56,25 @@ export async function readForeignText(
   return decodeText(content, mediaType ?? ref.mediaType);
 }
 
+/** Such a text's first and last `bytesEach`, joined. UTF-16 needs an even number. */
+export async function readEnds(
+  artifacts: Artifacts,
+  workspaceId: string,
+  { sha256, mediaType, bytes }: ArtifactRef,
+  bytesEach: number,
+): Promise<string> {
+  const opened = await artifacts.open(workspaceId, sha256);
+  if (!opened) throw unknownArtifact(sha256);
+  const start: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of opened.read()) {
+    start.push(chunk);
+    if ((length += chunk.length) >= bytesEach) break;
+  }
+  const end = await buffer(opened.read(bytes - bytesEach));
+  return decodeText(Buffer.concat([Buffer.concat(start, bytesEach), end]), mediaType);
+}
+
 /** A text that Surety wrote, which is UTF-8. */
 export async function readText(artifacts: Artifacts, workspaceId: string, sha: string): Promise<string> {
   return new TextDecoder().decode(await readArtifact(artifacts, workspaceId, sha));
@@ -62,8 +85,8 @@ export function textArtifact(text: string): Artifact {
 }
 
 /** A text within `maxChars`, for a model. Where it is cut, it says how to read the artifact that holds it whole. */
-export function excerpt(text: string, maxChars: number, wholeSha256: string): string {
+export function excerpt(text: string, maxChars: number, wholeSha256: string, size?: string): string {
   if (text.length <= maxChars) return text;
   const note = `\n[Cut short. ${RUNTIME_TOOLS.readOutput} with ref ${wholeSha256} reads the rest.]`;
-  return clip(text, Math.max(1, maxChars - note.length)) + note;
+  return clip(text, Math.max(1, maxChars - note.length), size) + note;
 }

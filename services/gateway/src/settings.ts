@@ -40,6 +40,8 @@ export type GatewaySettings = AcceptSettings & {
   limits?: Partial<Limits>;
   /** With it, inputs are taken from NATS too. */
   nats?: PublicSubjects;
+  /** With it, requests are refused as soon as the store is found frozen. */
+  isStoreSilent?: () => Promise<boolean>;
   /** With it and `nats`, events are published. */
   feed?: FeedSource;
   /** The config's. With it, those that only an earlier config had are removed. */

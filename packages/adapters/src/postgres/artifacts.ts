@@ -1,51 +1,54 @@
-import { promisify } from "node:util";
-import { deflateRaw, deflateRawSync, inflateRaw } from "node:zlib";
+import { pipeline } from "node:stream";
+import { createInflateRaw } from "node:zlib";
 import { sql } from "kysely";
-import { type Artifact, artifactsOf, type EventData, type StoredEvent } from "#contracts";
+import { SuretyError } from "#base";
+import { artifactsOf, type EventData, type StoredEvent } from "#contracts";
 import type { Append, Artifacts } from "#runtime";
+import type { Bucket } from "../s3.ts";
 import type { Db } from "./database.ts";
+import { needed } from "./objects.ts";
+import type { Pack } from "./pack.ts";
 
-/** Shorter content shrinks by a hundred bytes or so, which is not worth the time. */
-const LEAST_TO_DEFLATE = 512;
-/** Below this, the trip to the thread pool costs more than the work. */
-const DEFLATE_INLINE_BYTES = 32 * 1024;
-/** By default zlib sets up 256 KB for each call, which for a short reply is most of the cost. */
-const SMALL_TABLES = { windowBits: 12, memLevel: 4, chunkSize: 2048 };
+/** What a slow reader holds in memory, and no connection. */
+const CHUNK_BYTES = 256 * 1024;
 
-export type PackedArtifact = {
-  sha256: Buffer;
-  mediaType: string;
-  name: string | null;
-  bytes: number;
-  deflated: boolean;
-  content: Uint8Array;
-};
+const chunkAt = (byte: number) =>
+  sql<Buffer>`substring(content from ${byte + 1} for ${CHUNK_BYTES})`.as("chunk");
 
-/** Postgres compresses nothing under 2 KB, which is where most of a provider's replies are. */
-export async function pack({ ref, content }: Artifact): Promise<PackedArtifact> {
-  const small = content.length < LEAST_TO_DEFLATE ? content : await deflate(content);
-  const deflated = small.length < content.length;
-  const { mediaType, name = null } = ref;
-  const sha256 = Buffer.from(ref.sha256, "hex");
-  return { sha256, mediaType, name, bytes: content.length, deflated, content: deflated ? small : content };
-}
-
-function deflate(content: Uint8Array): Buffer | Promise<Buffer> {
-  return content.length <= DEFLATE_INLINE_BYTES
-    ? deflateRawSync(content, SMALL_TABLES)
-    : promisify(deflateRaw)(content);
-}
-
-export function postgresArtifacts(db: Db): Artifacts {
+export function postgresArtifacts(db: Db, pack: Pack, bucket: Bucket | undefined): Artifacts {
   const find = (workspaceId: string, sha256: string) =>
     db
       .selectFrom("artifacts")
       .where("workspaceId", "=", workspaceId)
       .where("sha256", "=", Buffer.from(sha256, "hex"));
 
+  const open: Artifacts["open"] = async (workspaceId, sha256) => {
+    const row = await find(workspaceId, sha256)
+      .select(["mediaType", "bytes", "name", "deflated", "object", chunkAt(0)])
+      .executeTakeFirst();
+    if (!row) return undefined;
+    const { mediaType, bytes, name, deflated, object } = row;
+
+    async function* stored(fromByte: number) {
+      for (let at = fromByte; ; at += CHUNK_BYTES) {
+        const next = at === 0 ? row : await find(workspaceId, sha256).select(chunkAt(at)).executeTakeFirst();
+        if (!next) throw new SuretyError("unknown_artifact", `The artifact ${sha256} has just been purged.`);
+        yield next.chunk;
+        if (next.chunk.length < CHUNK_BYTES) return;
+      }
+    }
+    return {
+      ref: { sha256, mediaType, bytes, ...(name !== null && { name }) },
+      read(fromByte = 0) {
+        if (object) return needed(bucket).read(object, fromByte);
+        return deflated ? inflated(stored(0), fromByte) : stored(fromByte);
+      },
+    };
+  };
+
   return {
     async put(workspaceId, artifact) {
-      const packed = await pack(artifact);
+      const packed = await pack(workspaceId, artifact);
       const uploadedAt = sql<Date>`now()`;
       await db
         .insertInto("artifacts")
@@ -54,21 +57,34 @@ export function postgresArtifacts(db: Db): Artifacts {
         .execute();
     },
 
+    open,
+
     async get(workspaceId, sha256) {
-      const row = await find(workspaceId, sha256).selectAll().executeTakeFirst();
-      if (!row) return undefined;
-      const { mediaType, bytes, name } = row;
-      const content = row.deflated ? await promisify(inflateRaw)(row.content) : row.content;
-      return {
-        ref: { sha256, mediaType, bytes, ...(name !== null && { name }) },
-        content: new Uint8Array(content),
-      };
+      const opened = await open(workspaceId, sha256);
+      if (!opened) return undefined;
+      const content = new Uint8Array(opened.ref.bytes);
+      let at = 0;
+      for await (const chunk of opened.read()) {
+        content.set(chunk, at);
+        at += chunk.length;
+      }
+      return { ref: opened.ref, content };
     },
 
     async size(workspaceId, sha256) {
       return (await find(workspaceId, sha256).select("bytes").executeTakeFirst())?.bytes;
     },
   };
+}
+
+async function* inflated(deflated: AsyncIterable<Uint8Array>, fromByte: number) {
+  // An error ends the loop, so the callback has nothing to do.
+  const chunks: AsyncIterable<Buffer> = pipeline(deflated, createInflateRaw({ chunkSize: 65_536 }), () => {});
+  let toSkip = fromByte;
+  for await (const chunk of chunks) {
+    if (toSkip < chunk.length) yield chunk.subarray(Math.max(0, toSkip));
+    toSkip -= chunk.length;
+  }
 }
 
 /** The hashes of what came from outside with this event. */

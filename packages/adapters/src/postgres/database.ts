@@ -11,8 +11,9 @@ import type { Logger } from "pino";
 import { messageOf } from "#base";
 import { NEWEST_FORMAT } from "#contracts";
 import { UnavailableError } from "#runtime";
-import { addressOf, explain } from "./errors.ts";
+import { addressOf, explain, isDiskFull } from "./errors.ts";
 import type { Tables } from "./schema/tables.ts";
+import { beginSession, type Query } from "./session.ts";
 
 /** A frozen process loses its transaction, and so its locks, after this long. */
 const IDLE_IN_TRANSACTION_MS = 3_000;
@@ -20,12 +21,8 @@ const CONNECT_TIMEOUT_MS = 10_000;
 /** The server's timeout comes first, so the client's only ever ends the wait on a dead connection. */
 const REPLY_MARGIN = 1.2;
 
-/** Each connection holds this shared lock with its release's format, which is how other sessions can tell. */
-export const FORMAT_LOCK = 0x53757265;
-
-const BEGIN_SESSION = `
-  select pg_advisory_lock_shared(${FORMAT_LOCK}, ${NEWEST_FORMAT}), count(set_config(key, value, false))
-  from json_each_text($1)`;
+/** What a process's pools have seen of the server. `isAtWork` once the process is past its start. */
+export type Vitals = { isAtWork: boolean; repliedAt: number; isDiskFull: boolean };
 
 export type Db = Kysely<Tables>;
 
@@ -35,14 +32,10 @@ export type DatabaseOptions = {
   timeoutMs: number;
   logger?: Pick<Logger, "warn">;
   settings?: Record<string, string>;
-  /** Whether the process is past its start. */
-  isAtWork?: () => boolean;
+  vitals?: Vitals;
 };
 
-export type Connection = {
-  query<Row extends object>(query: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult<Row>>;
-  release(discard?: boolean): void;
-};
+export type Connection = { query: Query; release(discard?: boolean): void };
 
 export type Database = {
   db: Db;
@@ -59,7 +52,7 @@ export function openDatabase({
   timeoutMs,
   logger,
   settings,
-  isAtWork,
+  vitals = { isAtWork: false, repliedAt: 0, isDiskFull: false },
 }: DatabaseOptions): Database {
   const address = addressOf(url);
   const session = {
@@ -72,6 +65,7 @@ export function openDatabase({
     "surety.format": String(NEWEST_FORMAT),
     ...settings,
   };
+  const sessions = new WeakMap<pg.ClientBase, Query>();
   const pool = new pg.Pool({
     connectionString: url,
     fallback_application_name: "surety",
@@ -84,7 +78,7 @@ export function openDatabase({
     async onConnect(client) {
       // An `error` event with no listener ends the process. The next query reports this one.
       client.on("error", () => {});
-      await client.query(BEGIN_SESSION, [session]);
+      sessions.set(client, await beginSession(client, session));
     },
   });
   pool.on("error", (error) =>
@@ -94,16 +88,20 @@ export function openDatabase({
   async function connect(): Promise<Connection> {
     const client = await pool
       .connect()
-      .catch((error: unknown) => Promise.reject(explain(error, address, isAtWork?.())));
+      .catch((error: unknown) => Promise.reject(explain(error, address, vitals.isAtWork)));
+    const send = sessions.get(client) as Query;
     let lost: UnavailableError | undefined;
     return {
-      async query(query, values) {
+      async query<Row extends object>(...[query, values]: Parameters<Query>) {
         // Else the rollback after a timeout would wait on the same dead connection.
         if (lost) throw lost;
         try {
-          return await client.query(query, values);
+          const result = await send<Row>(query, values);
+          vitals.repliedAt = Date.now();
+          return result;
         } catch (error) {
-          const explained = explain(error, address, isAtWork?.());
+          vitals.isDiskFull ||= isDiskFull(error);
+          const explained = explain(error, address, vitals.isAtWork);
           if (explained instanceof UnavailableError) lost = explained;
           throw explained;
         }

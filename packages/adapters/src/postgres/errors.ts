@@ -1,6 +1,6 @@
 import pg from "pg";
 import { isRecord, messageOf, SuretyError } from "#base";
-import { DiskFullError, UnavailableError } from "#runtime";
+import { UnavailableError } from "#runtime";
 
 /**
  * SQLSTATEs of transient errors: a connection's failure, exhausted resources, a shutdown or cancellation, a
@@ -12,7 +12,8 @@ const REFUSED = /^(28|3D000|42501)/;
 /** Node's codes for a certificate that it doesn't trust. */
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 const NUL_IN_TEXT = "22021";
-const DISK_FULL = "53100";
+
+export const isDiskFull = (error: unknown) => error instanceof pg.DatabaseError && error.code === "53100";
 
 /** Names the server without its credentials. */
 export function addressOf(url: string): string {
@@ -49,8 +50,13 @@ export function explain(error: unknown, address: string, isAtWork = false): unkn
     if (REFUSED.test(code)) return refused("Check the database URL and its user's rights.");
     if (code === NUL_IN_TEXT)
       return new SuretyError("invalid_input", "A name holds a NUL character. Leave it out.");
-    if (code === DISK_FULL)
-      return new DiskFullError(`The disk of Postgres at ${address} is full. Give it more room.`, {
+    if (isDiskFull(error))
+      return new UnavailableError(`The disk of Postgres at ${address} is full. Give it more room.`, {
+        cause: error,
+        summary: "The database's disk is full",
+      });
+    if (error.constraint === "object_is_stored")
+      return new UnavailableError("A purge ran beside the upload of an artifact. Try again.", {
         cause: error,
       });
     // A fatal error ends the connection, whatever its code. Supabase's pooler gives its passing faults XX000.

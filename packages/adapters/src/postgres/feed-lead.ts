@@ -7,17 +7,26 @@ const PULSE_MS = 1_000;
 const SILENCE_MS = 4_000;
 
 const TRY_LEAD = `
-  select set_config('idle_session_timeout', '${SILENCE_MS}', false)
-  where pg_try_advisory_lock(hashtextextended('surety feed', 0))`;
+  select set_config('idle_in_transaction_session_timeout', '${SILENCE_MS}', true)
+  where pg_try_advisory_xact_lock(hashtextextended('surety feed', 0))`;
 
-/** The lead is a session's lock, so a leader that is killed loses it at once. */
+/**
+ * The lead is the lock of a transaction that stays open, so it holds behind a pooler too, and a leader that is killed
+ * loses it at once. That transaction keeps no snapshot, and so holds up no vacuum.
+ */
 export async function tryLead(database: Database): Promise<FeedLead | undefined> {
   const connection = await database.connect();
-  const { rows } = await connection.query(TRY_LEAD).catch((error: unknown) => {
+  async function ask(): Promise<boolean> {
+    await connection.query("begin");
+    if ((await connection.query(TRY_LEAD)).rows.length > 0) return true;
+    await connection.query("commit");
+    return false;
+  }
+  const hasWon = await ask().catch((error: unknown) => {
     connection.release(true);
     throw error;
   });
-  if (rows.length === 0) {
+  if (!hasWon) {
     connection.release();
     return undefined;
   }
@@ -31,7 +40,7 @@ export async function tryLead(database: Database): Promise<FeedLead | undefined>
       }
     } catch {
       // Released, or cut off. In the first case a successor needn't wait for the socket to close.
-      await connection.query("select pg_advisory_unlock_all()").catch(() => {});
+      await connection.query("commit").catch(() => {});
       connection.release(true);
     }
   }

@@ -1,5 +1,5 @@
-import { sql } from "kysely";
 import type { Census, FeedLead, FeedSource, Purge, Store } from "#runtime";
+import { bucketFrom } from "../s3.ts";
 import { postgresAgents } from "./agents.ts";
 import { postgresArtifacts } from "./artifacts.ts";
 import { census } from "./census.ts";
@@ -9,9 +9,12 @@ import { type DatabaseOptions, openDatabase } from "./database.ts";
 import { postgresDeliveries } from "./deliveries.ts";
 import { postgresFeed } from "./feed.ts";
 import { tryLead } from "./feed-lead.ts";
+import { type Health, postgresHealth } from "./health.ts";
 import { postgresKeepAlive } from "./keep-alive.ts";
 import { postgresLeftovers } from "./leftovers.ts";
 import { postgresMemories } from "./memories.ts";
+import { checkBucket, removeUnnamed } from "./objects.ts";
+import { packer } from "./pack.ts";
 import { postgresPermits } from "./permits.ts";
 import { purge } from "./purge.ts";
 import { postgresReads } from "./reads.ts";
@@ -24,7 +27,7 @@ import { postgresTenants } from "./tenants.ts";
 import { postgresTickets } from "./tickets.ts";
 import { postgresUsage } from "./usage.ts";
 import { postgresWebhooks } from "./webhooks.ts";
-import { postgresWorkers } from "./workers.ts";
+import { postgresFolders, postgresWorkers } from "./workers.ts";
 
 export type { HeadOf, RebuildReport } from "./rebuild.ts";
 export { finishUpgrade, migrate } from "./schema/migrate.ts";
@@ -49,27 +52,31 @@ export type PostgresOptions = Pick<DatabaseOptions, "url" | "logger"> & {
   poolSize?: number;
   /** The longest that one query may take. */
   timeoutMs?: number;
+  /** Where `SURETY_ARTIFACTS` and the `AWS_*` variables are read. */
+  env?: NodeJS.ProcessEnv;
 };
 
-export type PostgresStore = Store & {
-  feed: FeedSource;
-  purge: Purge;
-  rebuild(headOf: HeadOf): Promise<RebuildReport>;
-  census(): Promise<Census>;
-  ping(): Promise<void>;
-  close(): Promise<void>;
-};
+export type PostgresStore = Store &
+  Health & {
+    feed: FeedSource;
+    purge: Purge;
+    rebuild(headOf: HeadOf): Promise<RebuildReport>;
+    census(): Promise<Census>;
+    close(): Promise<void>;
+  };
 
 /** Rejects with UnavailableError while Postgres is out of reach, and with a SuretyError if its schema doesn't fit. */
 export async function openPostgres({
   url,
   logger,
-  poolSize = 8,
+  poolSize = 6,
   timeoutMs = 10_000,
+  env = process.env,
 }: PostgresOptions): Promise<PostgresStore> {
-  let atWork = false;
+  const bucket = bucketFrom(env);
+  const vitals = { isAtWork: false, repliedAt: 0, isDiskFull: false };
   const open = (options: Pick<DatabaseOptions, "poolSize"> & Partial<DatabaseOptions>) =>
-    openDatabase({ url, logger, timeoutMs, isAtWork: () => atWork, ...options });
+    openDatabase({ url, logger, timeoutMs, vitals, ...options });
   const queries = open({ poolSize });
   const groups = open({ poolSize: GROUPS_IN_FLIGHT, settings: BY_INDEX });
   const polls = open({ poolSize: 2, settings: BY_INDEX });
@@ -88,23 +95,29 @@ export async function openPostgres({
   try {
     await requireSchema(db);
     format = postgresFormat(db, await readFormat(db));
-    atWork = true;
+    if (bucket) await checkBucket(bucket);
+    vitals.isAtWork = true;
   } catch (error) {
     await close();
     throw error;
   }
 
+  const pack = packer(db, bucket, format);
   return {
     format,
     log: {
-      commit: postgresCommit(queries, groups, logger),
+      commit: postgresCommit(queries, groups, pack, logger),
       ...postgresReads(queries),
       ...postgresTickets(db),
       ...postgresSweep(polls.db),
     },
-    artifacts: postgresArtifacts(db),
+    artifacts: postgresArtifacts(db, pack, bucket),
     memories: postgresMemories(db),
-    workers: { ...postgresWorkers(heartbeats.db), keepAlive: postgresKeepAlive({ url, logger }) },
+    workers: {
+      ...postgresWorkers(heartbeats.db),
+      ...postgresFolders(db),
+      keepAlive: postgresKeepAlive({ url, logger }),
+    },
     permits: postgresPermits(db),
     agents: postgresAgents(db),
     tenants: postgresTenants(db),
@@ -121,12 +134,14 @@ export async function openPostgres({
         return won;
       },
     },
-    purge: (request) => purge(maintenance.db, request),
+    async purge(request) {
+      const counts = await purge(maintenance.db, request);
+      if (!request.dryRun) await removeUnnamed(maintenance.db, bucket);
+      return counts;
+    },
     rebuild: (headOf) => rebuild(maintenance.db, postgresReads(maintenance).read, headOf),
     census: () => census(db),
-    async ping() {
-      await sql`select`.execute(db);
-    },
+    ...postgresHealth(queries, vitals),
     close,
   };
 }

@@ -6,7 +6,7 @@ import { type Db, interval } from "./database.ts";
 /** A process that was killed never leaves, so other workers remove its row after this long. */
 const FORGET_AFTER_MS = 3_600_000;
 
-export function postgresWorkers(db: Db): Omit<Workers, "keepAlive"> {
+export function postgresWorkers(db: Db): Pick<Workers, "beat" | "alive" | "leave"> {
   const isSteady = sql`workers.beat_at > now() - ${interval(GAP_MS)}`;
 
   return {
@@ -35,6 +35,22 @@ export function postgresWorkers(db: Db): Omit<Workers, "keepAlive"> {
 
     async leave(id) {
       await db.deleteFrom("workers").where("id", "=", id).execute();
+    },
+  };
+}
+
+export function postgresFolders(db: Db): Pick<Workers, "claimFolder" | "releaseFolder"> {
+  return {
+    async claimFolder(workspaceId, volume, from = volume) {
+      const { rows } = await sql<{ volume: string }>`
+        insert into folders values (${workspaceId}, ${volume}) on conflict (workspace_id) do update
+        set volume = case when folders.volume = ${from} then excluded.volume else folders.volume end
+        returning volume`.execute(db);
+      return rows[0]?.volume ?? volume;
+    },
+
+    async releaseFolder(workspaceId) {
+      await sql`delete from folders where workspace_id = ${workspaceId}`.execute(db);
     },
   };
 }

@@ -1,5 +1,14 @@
 import { SuretyError } from "#base";
-import type { Artifact, Labels, Lock, Outcome, RunKey, RunStatus, StoredEvent } from "#contracts";
+import type {
+  Artifact,
+  ArtifactRef,
+  Labels,
+  Lock,
+  Outcome,
+  RunKey,
+  RunStatus,
+  StoredEvent,
+} from "#contracts";
 import type { Head, Notice } from "#state";
 import type { Memory } from "./memories.ts";
 
@@ -7,12 +16,19 @@ import type { Memory } from "./memories.ts";
 export class UnavailableError extends SuretyError {
   override name = "UnavailableError";
 
-  constructor(message: string, options?: ErrorOptions) {
+  /** The cause without a host or a query, for callers and probes. */
+  readonly summary: string;
+
+  constructor(message: string, options: ErrorOptions & { summary?: string } = {}) {
     super("unavailable", message, options);
+    this.summary = options.summary ?? "The database is out of reach";
   }
 }
 
-export class DiskFullError extends UnavailableError {}
+export function silentStore(): UnavailableError {
+  const summary = "The database doesn't answer";
+  return new UnavailableError(`${summary}. Check that it is not frozen or cut off.`, { summary });
+}
 
 /** One run's next events. The first one's `seq` is what the writer expects to be free. */
 export type Append = RunKey & { events: StoredEvent[]; head: Head; notices?: Notice[] };
@@ -109,6 +125,11 @@ export interface Artifacts {
   /** Stores an upload, which no run names yet. */
   put(workspaceId: string, artifact: Artifact): Promise<void>;
   get(workspaceId: string, sha256: string): Promise<Artifact | undefined>;
+  /** For content that may be large: `read` fetches it piece by piece, as the pieces are taken. */
+  open(
+    workspaceId: string,
+    sha256: string,
+  ): Promise<{ ref: ArtifactRef; read(fromByte?: number): AsyncIterable<Uint8Array> } | undefined>;
   /** Its length in bytes, without reading it. */
   size(workspaceId: string, sha256: string): Promise<number | undefined>;
 }

@@ -16,4 +16,8 @@ export interface Workers {
   /** Workers that beat within `withinMs`. `steadyMs` is how long each has gone without a gap of 3 s. */
   alive(withinMs: number): Promise<(Worker & { steadyMs: number })[]>;
   leave(id: string): Promise<void>;
+  /** The volume that has the workspace's folder. That becomes `volume` if it was none, or was `from`. */
+  claimFolder(workspaceId: string, volume: string, from?: string): Promise<string>;
+  /** Lets the next volume that asks have it. */
+  releaseFolder(workspaceId: string): Promise<void>;
 }

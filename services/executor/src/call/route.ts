@@ -1,4 +1,4 @@
-import { event, MAKE_A_CHECKOUT, REBUILD, ROOT_TASK } from "#contracts";
+import { DEFAULT_WORKSPACE, event, MAKE_A_CHECKOUT, REBUILD, ROOT_TASK, SURVEY } from "#contracts";
 import { type Decision, defer, keyOf, NOTHING, SILENT_AFTER_MS } from "#runtime";
 import {
   executorMailbox,
@@ -32,7 +32,9 @@ export async function route(resolved: ResolvedCall): Promise<Decision | undefine
   const { runtime } = executor;
   const { source, parent } = run.input;
   const root = (parent && (await runtime.runs.load({ ...keyOf(run), runId: rootRunIdOf(run) }))) ?? run;
-  if (source && (await runtime.store.format()) > 1) {
+  const isNewFormat = (await runtime.store.format()) > 1;
+  if (isNewFormat && !source && !parent && tool.name === SURVEY) return toWorkspace(resolved);
+  if (isNewFormat && source) {
     if (!parent && MAKE_A_CHECKOUT.includes(tool.name)) return undefined;
     if (isRebuilding(root)) return ASK_AGAIN;
     if (root.homes?.[FOLDER_HOME]) return toCheckout(resolved, root);
@@ -68,6 +70,24 @@ async function toCheckout(resolved: ResolvedCall, root: RunState): Promise<Decis
   return root === run ? { events } : { events: [LOST], other: { run: root, events } };
 }
 
+/** All runs of a workspace begin on the volume that has its folder. */
+async function toWorkspace(resolved: ResolvedCall): Promise<Decision | undefined> {
+  const { executor, run } = resolved;
+  const { workspaceId } = run;
+  const { workers } = executor.runtime.store;
+  const owner = await workers.claimFolder(workspaceId, executor.volume);
+  if (owner === executor.volume) return undefined;
+  const forwarded = await forward(resolved, owner);
+  if (forwarded) return forwarded;
+  // A folder that the operator has named is there wherever they have mounted it.
+  if (workspaceId === DEFAULT_WORKSPACE || executor.workspaces[workspaceId]?.dir)
+    return (await workers.claimFolder(workspaceId, executor.volume, owner)) === executor.volume
+      ? undefined
+      : ASK_AGAIN;
+  const release = `If it is gone for good, run \`surety workspaces release-folder ${workspaceId}\`.`;
+  return elsewhere(resolved, `No executor has the volume with this workspace's folder.`, release);
+}
+
 /** A workspace's folder can't be made again, so its calls wait for their volume. */
 async function toSharedFolder(resolved: ResolvedCall, root: RunState): Promise<Decision | undefined> {
   const { executor, run } = resolved;
@@ -90,6 +110,6 @@ async function forward({ executor, run, call }: ResolvedCall, volume: string | u
   return NOTHING;
 }
 
-function elsewhere({ run, call }: ResolvedCall, reason: string): Decision {
-  return defer(run, `call:${call.callId}`, `${reason} Start one with that data folder.`);
+function elsewhere({ run, call }: ResolvedCall, reason: string, ...more: string[]): Decision {
+  return defer(run, `call:${call.callId}`, [reason, "Start one with that data folder.", ...more].join(" "));
 }

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
 import { brief, isRecord, parseUserData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES, WORKSPACE_HEADER } from "#contracts";
-import { DiskFullError } from "#runtime";
+import { UnavailableError } from "#runtime";
 import { holderOf, ownTurn } from "../chat/participant.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
 import { documents } from "../documents/index.ts";
@@ -14,6 +14,7 @@ import { RateLimit } from "./limits.ts";
 import { problemResponse } from "./problems.ts";
 import { protocolRoutes } from "./protocols.ts";
 import { PARAMETERS, parametersOf, type Route, type Shared } from "./route.ts";
+import { unlessSilent } from "./silence.ts";
 
 /** What Node's server tells of a request. The process's own requests have none. */
 export type Connection = { incoming?: { socket: { remoteAddress?: string } } };
@@ -50,9 +51,10 @@ export function createApp(shared: Shared): Hono<Hosted> {
     return callers.actingIn(caller, http.req.header(WORKSPACE_HEADER));
   }
 
+  const promptly = unlessSilent(runtime.clock, settings.isStoreSilent);
   for (const route of ROUTES) {
     const names = parametersOf(route);
-    app.on(route.method, patternOf(route.path), async (http) => {
+    async function answer(http: Context) {
       const { token, ...query } = http.req.query();
       const params: Record<string, string> = http.req.param();
       const caller = await identify(http, token);
@@ -71,7 +73,8 @@ export function createApp(shared: Shared): Hono<Hosted> {
         query: queryOf(route, query),
         body: await bodyOf(route, http),
       });
-    });
+    }
+    app.on(route.method, patternOf(route.path), (http) => promptly(answer(http)));
   }
 
   for (const [path, build] of Object.entries(documents)) {
@@ -96,11 +99,9 @@ export function createApp(shared: Shared): Hono<Hosted> {
     if (error instanceof SuretyError && error.code !== "unavailable") return problemResponse(error);
     // The cause may name a host or hold a query, which are the operator's to see.
     runtime.logger.error({ err: error, method: http.req.method, path: http.req.path }, "A request failed");
-    const cause =
-      error instanceof DiskFullError ? "The database's disk is full" : "The database is out of reach";
     return problemResponse(
-      error instanceof SuretyError
-        ? new SuretyError("unavailable", `${cause}. Try again shortly.`)
+      error instanceof UnavailableError
+        ? new SuretyError("unavailable", `${error.summary}. Try again shortly.`)
         : new SuretyError("internal_error", "The gateway failed. Its log has the cause."),
     );
   });

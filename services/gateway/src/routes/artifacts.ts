@@ -1,3 +1,4 @@
+import { ReadableStream } from "node:stream/web";
 import { parseUserData, SuretyError } from "#base";
 import { ArtifactRef, MAX_ARTIFACT_BYTES, MediaType, UploadQuery } from "#contracts";
 import { artifactOf, type Runtime } from "#runtime";
@@ -55,10 +56,11 @@ export const artifactRoutes = [
     replies: { 200: { description: "The content, as a download that no browser runs.", other: BYTES } },
     async handle({ http, runtime, caller, params: { sha256 } }) {
       const visible = !isToken(caller) || (await isDeliveredTo(runtime, caller, sha256));
-      const artifact = visible && (await runtime.store.artifacts.get(caller.workspaceId, sha256));
+      const artifact = visible && (await runtime.store.artifacts.open(caller.workspaceId, sha256));
       if (!artifact)
         throw new SuretyError("unknown_artifact", `There is no artifact ${sha256} in this workspace.`);
-      return http.body(artifact.content as Uint8Array<ArrayBuffer>, 200, inertHeaders(artifact.ref));
+      const headers = { ...inertHeaders(artifact.ref), "content-length": String(artifact.ref.bytes) };
+      return http.body(ReadableStream.from(artifact.read()) as globalThis.ReadableStream, 200, headers);
     },
   }),
 ];

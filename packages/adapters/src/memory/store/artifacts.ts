@@ -23,6 +23,16 @@ export function memoryArtifacts() {
       const artifact = stored.get(`${workspaceId}/${sha256}`);
       return artifact && copyOf(artifact);
     },
+    async open(workspaceId, sha256) {
+      const artifact = await artifacts.get(workspaceId, sha256);
+      if (!artifact) return undefined;
+      return {
+        ref: artifact.ref,
+        async *read(fromByte) {
+          yield artifact.content.subarray(fromByte);
+        },
+      };
+    },
     async size(workspaceId, sha256) {
       return stored.get(`${workspaceId}/${sha256}`)?.content.length;
     },

@@ -8,6 +8,7 @@ type Beat = Worker & { at: number; steadySince: number };
 export function memoryWorkers(clock: Clock, runs: Runs): { workers: Workers; permits: Permits } {
   const beats = new Map<string, Beat>();
 
+  const volumes = new Map<string, string>();
   const workers: Workers = {
     async beat({ id, mailboxes }) {
       const at = clock.now();
@@ -28,6 +29,15 @@ export function memoryWorkers(clock: Clock, runs: Runs): { workers: Workers; per
           mailboxes: [...mailboxes],
           steadyMs: now - at < GAP_MS ? now - steadySince : 0,
         }));
+    },
+
+    async claimFolder(workspaceId, volume, from) {
+      if ((volumes.get(workspaceId) ?? from) === from) volumes.set(workspaceId, volume);
+      return volumes.get(workspaceId) ?? volume;
+    },
+
+    async releaseFolder(workspaceId) {
+      volumes.delete(workspaceId);
     },
 
     async leave(id) {

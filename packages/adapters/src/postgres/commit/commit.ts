@@ -3,6 +3,7 @@ import type { Commit, CommitResult, Log } from "#runtime";
 import { linkUploads, uploadsOf } from "../artifacts.ts";
 import type { Database, DatabaseOptions } from "../database.ts";
 import { addMemories } from "../memories.ts";
+import type { Pack } from "../pack.ts";
 import { changeTickets, mustWait } from "../tickets.ts";
 import { type Entry, entryOf } from "./entry.ts";
 import { groupWriter } from "./groups.ts";
@@ -23,6 +24,7 @@ class Busy extends Error {}
 export function postgresCommit(
   database: Database,
   groups: Database,
+  pack: Pack,
   logger: DatabaseOptions["logger"],
 ): Log["commit"] {
   const writeInGroup = groupWriter(groups, logger);
@@ -61,7 +63,7 @@ export function postgresCommit(
 
   return async (commit) => {
     const entries = await Promise.all(
-      commit.appends.map((append, index) => entryOf(append, index === 0 ? commit.artifacts : [])),
+      commit.appends.map((append, index) => entryOf(append, index === 0 ? commit.artifacts : [], pack)),
     );
     const [only] = entries;
     if (!only || !fitsInGroup(commit)) return writeAlone(commit, entries);

@@ -1,13 +1,13 @@
 import type { Artifact } from "#contracts";
 import { type Append, nameOf } from "#runtime";
 import { endsOf, noticedEvents } from "../../store/appends.ts";
-import { pack } from "../artifacts.ts";
 import { headColumns } from "../head-columns.ts";
+import type { Pack } from "../pack.ts";
 
 export type Entry = Awaited<ReturnType<typeof entryOf>>;
 
 /** An append as rows. It is encoded before it joins a group, so that one that can't be encoded fails alone. */
-export async function entryOf(append: Append, unpacked: Artifact[]) {
+export async function entryOf(append: Append, unpacked: Artifact[], pack: Pack) {
   const { workspaceId, runId } = append;
   const { first, last } = endsOf(append);
   /** Joins the rows of one run. Entries take their locks in its order. */
@@ -26,7 +26,8 @@ export async function entryOf(append: Append, unpacked: Artifact[]) {
     return { key, seq, version, at, type, id, causedBy, data: JSON.stringify(data) };
   });
   const artifacts = [];
-  for (const artifact of unpacked) artifacts.push({ key, workspaceId, ...(await pack(artifact)) });
+  for (const artifact of unpacked)
+    artifacts.push({ key, workspaceId, ...(await pack(workspaceId, artifact)) });
   let bytes = 0;
   for (const { data } of events) bytes += data.length;
   for (const { content } of artifacts) bytes += content.length;

@@ -58,6 +58,7 @@ export const ARTIFACTS = new Relation<Entry["artifacts"][number]>("artifact", {
   bytes: "int",
   deflated: "bool",
   content: "bytea",
+  object: "text",
 });
 
 export const NOTICES = new Relation<Entry["notices"][number]>("notice", {

@@ -68,8 +68,8 @@ export const INSERT_EVENTS = `
 /** `where false` locks an artifact that exists without rewriting it, so that no purge deletes it before it is linked. */
 export const INSERT_ARTIFACTS = `
   new_artifacts as (
-    insert into artifacts (sha256, workspace_id, media_type, name, bytes, deflated, content)
-    select distinct on (sha256, "workspaceId") sha256, "workspaceId", "mediaType", name, bytes, deflated, content
+    insert into artifacts (sha256, workspace_id, media_type, name, bytes, deflated, content, object)
+    select distinct on (sha256, "workspaceId") sha256, "workspaceId", "mediaType", name, bytes, deflated, content, object
     from artifact join accepted using (key) order by sha256, "workspaceId"
     on conflict (sha256, workspace_id) do update set bytes = excluded.bytes where false
   ),

@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { SuretyError } from "#base";
 import { type Format, NEWEST_FORMAT } from "#contracts";
-import { type Db, FORMAT_LOCK } from "../database.ts";
+import type { Db } from "../database.ts";
+import { FORMAT_LOCK } from "../session.ts";
 
 /** The schema version that added the table `format`. Code that doesn't know it is the first release's. */
 export const FORMAT_SCHEMA = 2;

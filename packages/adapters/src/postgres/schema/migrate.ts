@@ -11,6 +11,7 @@ import { modelQueue } from "./004-model-queue.ts";
 import { triggers } from "./005-triggers.ts";
 import { search } from "./006-search.ts";
 import { usage } from "./007-usage.ts";
+import { fleet } from "./008-fleet.ts";
 import { FORMAT_SCHEMA, type OlderConnection, olderConnections, raiseFormat, readFormat } from "./format.ts";
 
 /**
@@ -28,6 +29,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { name: "triggers", usableFrom: 1, statements: triggers },
   { name: "search", usableFrom: 1, statements: search },
   { name: "usage", usableFrom: 1, statements: usage },
+  { name: "fleet", usableFrom: 1, statements: fleet },
 ];
 
 const TIMEOUT_MS = 3_600_000;

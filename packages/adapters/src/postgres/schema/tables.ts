@@ -50,6 +50,7 @@ export type Tables = {
     bytes: number;
     deflated: boolean;
     content: Uint8Array;
+    object: string | null;
     uploadedAt: Date | null;
   };
   memories: Omit<Memory, "text"> & {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
 import type { Memory } from "#runtime";
 import { AWKWARD, artifactOf, memoryOf, note, type OpenSubject, START, script } from "./runs.fixture.ts";
@@ -32,6 +33,25 @@ export function describeArtifacts(open: OpenSubject) {
         }
       },
     );
+
+    it.each([
+      [
+        "noise",
+        createHash("shake256", { outputLength: 3 * 2 ** 18 })
+          .update("noise")
+          .digest(),
+      ],
+      ["text", Buffer.from(Array.from({ length: 400_000 }, (_, line) => `line ${line}\n`).join(""))],
+    ])("can be read from any byte when they are large: %s", async (_, content) => {
+      const { store } = await open();
+      const artifact = artifactOf(content);
+      await script(store, "r").add([note()], {}, { artifacts: [artifact] });
+      const opened = await store.artifacts.open("acme", artifact.ref.sha256);
+      expect(opened.ref).toEqual(artifact.ref);
+      for (const from of [0, 300_001, content.length - 1])
+        expect((await buffer(opened.read(from))).equals(content.subarray(from)), `from ${from}`).toBe(true);
+      expect(content.equals((await store.artifacts.get("acme", artifact.ref.sha256)).content)).toBe(true);
+    });
 
     it("keep the name and type under which they were first stored", async () => {
       const { store } = await open();

@@ -9,7 +9,7 @@ import { describeTenants } from "./tenants.fixture.ts";
 import { describeTickets } from "./tickets.fixture.ts";
 import { describeSchedules, describeWebhooks } from "./triggers.fixture.ts";
 import { describeUsage } from "./usage.fixture.ts";
-import { describePermits, describeWorkers } from "./workers.fixture.ts";
+import { describeFolders, describePermits, describeWorkers } from "./workers.fixture.ts";
 
 /** What every store must do. The simulator's findings hold for Postgres only as far as both pass this. */
 export function describeStore(open: OpenSubject) {
@@ -23,6 +23,7 @@ export function describeStore(open: OpenSubject) {
   describeTenants(open);
   describeUsage(open);
   describeWorkers(open);
+  describeFolders(open);
   describePermits(open);
   describeModelQueue(open);
   describeSchedules(open);

@@ -26,6 +26,17 @@ export function describeWorkers(open: OpenSubject) {
   });
 }
 
+export function describeFolders(open: OpenSubject) {
+  it("leaves a workspace's folder with its first volume, until it is taken over or released", async () => {
+    const { claimFolder, releaseFolder } = (await open()).store.workers;
+    expect(await claimFolder("acme", "a")).toBe("a");
+    expect([await claimFolder("acme", "b"), await claimFolder("other", "b")]).toEqual(["a", "b"]);
+    expect([await claimFolder("acme", "b", "a"), await claimFolder("acme", "c", "a")]).toEqual(["b", "b"]);
+    await releaseFolder("acme");
+    expect(await claimFolder("acme", "c")).toBe("c");
+  });
+}
+
 export function describePermits(open: OpenSubject) {
   async function limitedTo(limits: ModelLimits) {
     const { store, pass } = await open();
