@@ -2,8 +2,8 @@
 // With --size 0.1, the measures of waiting take a tenth as many runs.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { executors } from "./measures/executors.mjs";
 import { checkout, disks } from "./measures/checkouts.mjs";
+import { executors } from "./measures/executors.mjs";
 import { files } from "./measures/files.mjs";
 import { outage, queue } from "./measures/models.mjs";
 import { plans } from "./measures/plans.mjs";

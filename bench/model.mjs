@@ -12,7 +12,10 @@ process.on("message", (down) => (isDown = down));
 const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
 
 function reply(messages) {
-  const [tool, steps, gate] = messages.findLast(({ role }) => role === "user").content.split("\n", 1)[0].split(" ");
+  const [tool, steps, gate] = messages
+    .findLast(({ role }) => role === "user")
+    .content.split("\n", 1)[0]
+    .split(" ");
   const last = messages.at(-1);
   const done = last.role === "tool" ? Number.parseInt(last.content, 10) : 0;
   if (done >= Number(steps) + (gate ? 1 : 0)) return { content: `done ${done}` };

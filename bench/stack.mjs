@@ -99,7 +99,8 @@ class Stack {
   /** The most resident memory that each service has had, in MB. */
   peakMemory() {
     const { postgres: _, nats: __, ...services } = this.pids;
-    const peakOf = (pid) => Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);
+    const peakOf = (pid) =>
+      Math.round(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);
     return Object.fromEntries(Object.entries(services).map(([name, pid]) => [name, peakOf(pid)]));
   }
 

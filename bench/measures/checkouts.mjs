@@ -36,11 +36,19 @@ export async function disks(stack, report) {
   await stack.start();
   stack.env.SURETY_POOLS = "default";
   const serving = "select count(*) from surety.workers where 'executor-default' = any(mailboxes)";
-  const run = () => stack.run({ tool: "command", steps: 3, agentId: "coder", source: { repository: "bare" } });
+  const run = () =>
+    stack.run({ tool: "command", steps: 3, agentId: "coder", source: { repository: "bare" } });
 
   async function rateWith(count) {
     for (let has = await stack.ask(serving); has < count; has++)
-      stack.launch("serve", "executor", "--slots", String(SLOTS), "--data-dir", join(stack.dataDir, `disk-${has}`));
+      stack.launch(
+        "serve",
+        "executor",
+        "--slots",
+        String(SLOTS),
+        "--data-dir",
+        join(stack.dataDir, `disk-${has}`),
+      );
     await stack.until(serving, count);
     await sleep(1_000);
     const width = 2 * SLOTS * count;

@@ -9,7 +9,9 @@ export async function files(stack, report) {
   const attachments = [];
   for (let index = 0; index < 40; index++) {
     const noise = randomBytes(index % 2 ? 0.75 * BYTES : 600).toString("base64");
-    attachments.push(await stack.client.artifacts.upload(Buffer.alloc(BYTES, noise), { mediaType: "text/plain" }));
+    attachments.push(
+      await stack.client.artifacts.upload(Buffer.alloc(BYTES, noise), { mediaType: "text/plain" }),
+    );
   }
   report("peak MB after 40 uploads", stack.peakMemory());
 

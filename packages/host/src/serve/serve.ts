@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { SuretyError } from "#base";
-import { openTelemetry, type Subscription } from "#runtime";
+import { openTelemetry, type Subscription, UnavailableError } from "#runtime";
 import { type Places, preparePlaces } from "../folders.ts";
 import { checkModels, type Project } from "../project.ts";
 import {
@@ -88,6 +88,7 @@ async function serveGateway(
     limits: requestsPerSecond ? { requestsPerSecond } : undefined,
     nats,
     feed: store.feed,
+    isStoreSilent: store.isSilent,
     schedules: host.project.config.schedules ?? {},
   });
   const { getRequestListener } = await import("@hono/node-server");
@@ -110,6 +111,7 @@ async function lostServer({ store, nats }: Connections): Promise<string | undefi
   if (!(await nats.hasStreams())) return "NATS's JetStream can't be used.";
   return store.ping().then(
     () => undefined,
-    () => "Postgres is out of reach.",
+    (error: unknown) =>
+      `Postgres can't be used. ${error instanceof UnavailableError ? error.summary : "Its log has the cause"}.`,
   );
 }
