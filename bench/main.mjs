@@ -15,6 +15,7 @@ import { steps, storage } from "./measures/steps.mjs";
 import { sleeping, timers } from "./measures/timers.mjs";
 import { turns } from "./measures/turns.mjs";
 import { usage } from "./measures/usage.mjs";
+import { crowd, reads, rebuild, streams } from "./measures/waiting.mjs";
 import { withStack } from "./stack.mjs";
 
 const MEASURES = new Map(
@@ -37,6 +38,10 @@ const MEASURES = new Map(
     timers,
     queue,
     outage,
+    streams,
+    reads,
+    rebuild,
+    crowd,
   }),
 );
 const { values, positionals } = parseArgs({

@@ -1,5 +1,6 @@
-// A scripted model that answers at once, or in 200 ms if its name starts with "slow", in a process of its own. The server of `surety/testing` validates each
-// request, which would cost more than the runtime under test. A request reads `TOOL STEPS`, or `TOOL STEPS gate`.
+// A scripted model that answers at once, or after the ms that its name gives, in a process of its own. The server of
+// `surety/testing` validates each request, which would cost more than the runtime under test.
+// A request reads `TOOL STEPS`, or `TOOL STEPS gate`.
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
@@ -26,7 +27,7 @@ function reply(messages) {
 async function answer(request, response) {
   const { messages, stream, model } = await json(request);
   if (isDown) return response.writeHead(503).end();
-  if (model.startsWith("slow")) await sleep(200);
+  if (/^\d/.test(model)) await sleep(Number.parseInt(model, 10));
   const message = { role: "assistant", ...reply(messages) };
   const finish_reason = message.tool_calls ? "tool_calls" : "stop";
   // As a provider's does, the id makes each reply unique, so that the store can't keep one copy for all runs.
@@ -46,5 +47,5 @@ const server = createServer(
   { keepAliveTimeout: 120_000 },
   (request, response) => void answer(request, response),
 );
-server.listen(0, "127.0.0.1", () => process.send(`http://127.0.0.1:${server.address().port}/v1`));
+server.listen(0, "127.0.0.1", 10_000, () => process.send(`http://127.0.0.1:${server.address().port}/v1`));
 process.on("disconnect", () => process.exit());

@@ -31,8 +31,11 @@ const model = (options) =>
 const models = {
   plain: model(),
   streaming: model({ stream: true }),
-  slow: model({ model: "slow" }),
-  limited: model({ model: "slow-limited", limits: { concurrency: 5 } }),
+  roomy: model({ contextWindow: 1_000_000 }),
+  slow: model({ model: "200" }),
+  slowest: model({ model: "5000" }),
+  endless: model({ model: "60000" }),
+  limited: model({ model: "200-limited", limits: { concurrency: 5 } }),
 };
 const agent = (id) =>
   defineAgent({

@@ -21,6 +21,9 @@ export { SERVICES, type ServiceName } from "#contracts";
 /** While the database is away, the gateway's callers get a 503 after this long. */
 const GATEWAY_MAX_OUTAGE_MS = 1_500;
 
+/** A planner keeps each run's history, and an executor its state, from one step to the next. */
+const CACHE_MB = { planner: 128, executor: 48, scheduler: 16, finalizer: 16 };
+
 export type Agents = { loader: AgentLoader; catalog?: Catalog };
 
 /** The config's own loader, or else the published agents. */
@@ -72,7 +75,7 @@ export async function hostWorker(
   { project, environment }: Host,
   { places, slots, pools, retryForMs }: WorkerSettings,
 ): Promise<Subscription> {
-  const runtime = createRuntime(environment);
+  const runtime = createRuntime({ cacheBytes: CACHE_MB[name] * 2 ** 20, ...environment });
   const { config, workspaces, repositories, file } = project;
   const { secrets, tools } = config;
   switch (name) {

@@ -73,6 +73,9 @@ export type RunState = RunKey & {
   /** Its newest checkpoint that a later one can build on. */
   checkpoint?: { seenAt: number; tree: string; seriesBytes: number };
   rebuildFailure?: string;
+  /** The workers of its last model request and its last attempt. */
+  lastPlanner?: string;
+  lastExecutor?: string;
   /** Snapshots of the folder around each earlier round. */
   byChecks: { before: string; after: string }[];
   unknown: UnknownEffect[];

@@ -9,6 +9,8 @@ export type Executor = {
   /** The config's tools, granted to the agent or not. */
   tools: readonly Tool[];
   open: OpenTools;
+  /** The tools whose last call here ended at once. */
+  quick: WeakSet<Tool>;
   secrets: Secrets;
   workspaces: Record<string, Workspace>;
   folders: Folders;

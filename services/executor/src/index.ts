@@ -31,7 +31,18 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
   }
   const secrets = openSecrets(options.secrets);
   const open = openTools(runtime);
-  const executor: Executor = { runtime, tools, open, secrets, workspaces, folders, hidden, volume, markerOf };
+  const executor: Executor = {
+    runtime,
+    tools,
+    open,
+    quick: new WeakSet(),
+    secrets,
+    workspaces,
+    folders,
+    hidden,
+    volume,
+    markerOf,
+  };
 
   const quarantine = new Quarantine(runtime.clock);
   const actor = await startActor<WorkOf<"executor">>(runtime, {

@@ -11,6 +11,7 @@ type Listener = { onSignal(data: unknown): void };
 /** A bus within one process. What it carries is copied as on the wire, and arrives on a later turn of `clock`. */
 export function memoryBus(clock: Clock, logger?: Pick<Logger, "error">): MemoryBus {
   const mailboxes = new Map<string, Mailbox>();
+  const receivers = new Map<string, Parameters<Bus["receive"]>[1]>();
   const topics = new Map<string, Set<Listener>>();
 
   function mailboxOf(name: string): Mailbox {
@@ -49,11 +50,25 @@ export function memoryBus(clock: Clock, logger?: Pick<Logger, "error">): MemoryB
     }
   }
 
+  function enqueue(name: string, bytes: Uint8Array) {
+    const mailbox = mailboxOf(name);
+    mailbox.messages.push(bytes);
+    deliverSoon(mailbox);
+  }
+
   return {
-    post(name, message) {
-      const mailbox = mailboxOf(name);
-      mailbox.messages.push(encodeMessage(message));
-      deliverSoon(mailbox);
+    post(name, message, worker) {
+      const bytes = encodeMessage(message);
+      if (!worker) return enqueue(name, bytes);
+      clock.after(0, () => {
+        const onMessage = receivers.get(worker);
+        return onMessage ? onMessage(name, decodeMessage(bytes)) : enqueue(name, bytes);
+      });
+    },
+
+    receive(worker, onMessage) {
+      receivers.set(worker, onMessage);
+      return async () => void receivers.delete(worker);
     },
 
     consume(name, slots, handle) {

@@ -1,4 +1,5 @@
 import type { Bus } from "#runtime";
+import { directMessages } from "./direct.ts";
 import type { Link } from "./link.ts";
 import { decodeMessage, encodeMessage } from "./message.ts";
 import { mailboxQueue, STREAMS } from "./streams.ts";
@@ -15,10 +16,14 @@ export function natsBus(link: Link): NatsBus {
     manager,
     options: { logger },
   } = link;
+  const direct = directMessages(link);
   return {
-    post(mailbox, message) {
-      link.send(subjectOf.mailbox(mailbox), encodeMessage(message));
+    post(mailbox, message, worker) {
+      if (worker) direct.send(worker, mailbox, message);
+      else link.send(subjectOf.mailbox(mailbox), encodeMessage(message));
     },
+
+    receive: direct.receive,
 
     consume(mailbox, slots, handle) {
       return link.pull(mailboxQueue(mailbox), slots, async (delivery) => {

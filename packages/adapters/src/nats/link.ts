@@ -60,10 +60,10 @@ export class Link {
   }
 
   /** Drops the message while NATS is out of reach. */
-  send(subject: string, body: Uint8Array | string) {
+  send(subject: string, body: Uint8Array | string, reply?: string) {
     if (!this.isConnected()) return;
     try {
-      this.connection.publish(subject, body);
+      this.connection.publish(subject, body, reply ? { reply } : undefined);
     } catch (error) {
       this.options.logger?.error({ err: error }, `Could not send a message on ${subject}`);
     }

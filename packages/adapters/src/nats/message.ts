@@ -7,9 +7,7 @@ const MAX_MESSAGE_BYTES = 64 * 1024;
 
 export function encodeMessage(message: Message): Buffer {
   const whole = Buffer.from(JSON.stringify(message));
-  return whole.length <= MAX_MESSAGE_BYTES
-    ? whole
-    : Buffer.from(JSON.stringify({ ...message, events: [], snapshot: undefined }));
+  return whole.length <= MAX_MESSAGE_BYTES ? whole : Buffer.from(JSON.stringify({ ...message, events: [] }));
 }
 
 /** Only Surety can write to a mailbox, so this guards against accidents: an event's data is not parsed again. */
@@ -19,7 +17,6 @@ const Envelope = z.object({
   work: z.string(),
   seq: z.int(),
   events: z.array(z.custom<StoredEvent>((event) => typeof event === "object" && event !== null)),
-  snapshot: z.object({ reducerVersion: z.int(), seq: z.int(), state: z.unknown() }).optional(),
 });
 
 const utf8 = new TextDecoder();

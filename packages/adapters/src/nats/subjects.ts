@@ -16,6 +16,7 @@ export const PREFIX = {
   rejected: "surety.v1.rejected.",
   events: "surety.v1.events.",
   mailbox: "surety.internal.mailbox.",
+  worker: "surety.internal.worker.",
   signal: "surety.internal.signal.",
 };
 
@@ -24,5 +25,6 @@ export const subjectOf = {
   event: ({ workspaceId, runId, type }: Omit<StoredEvent, "data">) =>
     `${PREFIX.events}${token(workspaceId)}.${token(runId)}.${tokens(type)}`,
   mailbox: (mailbox: string) => PREFIX.mailbox + token(mailbox),
+  worker: (id: string) => PREFIX.worker + token(id),
   signal: (topic: string) => PREFIX.signal + tokens(topic),
 };

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { RunKey, StoredEvent } from "#contracts";
-import type { Log, RunRow } from "#runtime";
+import type { Log, LogEnd, RunRow } from "#runtime";
 import type { Head } from "#state";
 import type { Database } from "./database.ts";
 import { searchConditions } from "./search.ts";
@@ -18,6 +18,11 @@ const ROW = `
     updated_at as "updatedAt", head, set_aside as "setAside"
   from runs where workspace_id = $1 and run_id = $2`;
 
+const ENDS = `
+  select seq, finished from unnest($1::text[], $2::text[]) with ordinality as asked(workspace, run, place)
+  left join lateral (select seq, finished from runs where workspace_id = workspace and run_id = run offset 0) found
+  on true order by place`;
+
 const SLEEPS = sql<boolean>`(not finished and head -> 'sleep' is not null)`;
 
 type Stored = Omit<RunRow, keyof Head | "setAside"> & { head: Head; setAside: string | null };
@@ -29,7 +34,7 @@ function rowOf({ head, setAside, ...columns }: Stored): RunRow {
 export function postgresReads({
   db,
   direct,
-}: Database): Pick<Log, "read" | "resume" | "saveSnapshot" | "row" | "list"> {
+}: Database): Pick<Log, "read" | "resume" | "saveSnapshot" | "endsOf" | "row" | "list"> {
   const rows = db
     .selectFrom("runs")
     .select(["workspaceId", "runId", "seq", "createdAt", "updatedAt", "head", "setAside"]);
@@ -68,6 +73,12 @@ export function postgresReads({
         where workspace_id = ${workspaceId} and run_id = ${runId} and seq >= ${seq} for key share
         on conflict (run, reducer_version) do update set seq = excluded.seq, state = excluded.state
         where snapshots.seq < excluded.seq`.execute(db);
+    },
+
+    async endsOf(runs) {
+      const values = [runs.map(({ workspaceId }) => workspaceId), runs.map(({ runId }) => runId)];
+      const ends = await direct<LogEnd>({ name: "ends", text: ENDS, values });
+      return ends.map((end) => (end.seq === null ? undefined : end));
     },
 
     async row({ workspaceId, runId }) {

@@ -1,13 +1,13 @@
 import { AgentLoadError, event } from "#contracts";
-import { dueWork, type RunState, sharedMailbox, startsWork, type WorkKind } from "#state";
+import { dueWork, type RunState, startsWork, type WorkKind } from "#state";
 import { type Message, nameOf, repeat, type Subscription } from "../ports/index.ts";
 import { type Decision, NOTHING } from "./decision.ts";
 import { handleFailure } from "./failures.ts";
-import { consumeFairly } from "./fairness.ts";
+import { withHeadStart } from "./head-start.ts";
 import { trackInFlight } from "./in-flight.ts";
+import { takeMessages } from "./intake.ts";
 import { retryOutages } from "./retry.ts";
 import type { Runtime } from "./runtime.ts";
-import { Slots } from "./slots.ts";
 
 /** Decides one item of work. `subject` is the id of the task, call or lock that it is about. */
 export type Handler = (run: RunState, subject: string) => Decision | Promise<Decision>;
@@ -20,6 +20,8 @@ export type ActorOptions<Kind extends WorkKind> = {
 };
 
 const HEARTBEAT_MS = 1_000;
+/** Sooner than NATS delivers a message again. */
+const FRESH_MS = 1_000;
 
 /** The loop that all services share. Stopping it drains: it claims nothing more, and finishes what it holds. */
 export async function startActor<Kind extends WorkKind>(
@@ -30,7 +32,6 @@ export async function startActor<Kind extends WorkKind>(
   const handlerOf: Partial<Record<WorkKind, Handler>> = handlers;
   const retries = new Map<string, () => void>();
   let keepAlive: Subscription | undefined;
-  let isStopping = false;
 
   async function decide(run: RunState, key: string): Promise<Decision> {
     const work = dueWork(run).find((due) => due.key === key);
@@ -55,14 +56,23 @@ export async function startActor<Kind extends WorkKind>(
     if (retries.has(name)) return;
     const repost = () => {
       retries.delete(name);
-      bus.post(mailbox, { ...message, events: [], snapshot: undefined });
+      bus.post(mailbox, { ...message, events: [] });
     };
     retries.set(name, clock.after(ms, repost));
   }
 
   async function handle(mailbox: string, message: Message): Promise<void> {
     try {
-      const { run, decision } = await runs.answer(message, (run) => decide(run, message.work));
+      // Work that ended its process before its claim would leave no trace, so only a first delivery has a head start.
+      let isFirst = message.events.some(({ at }) => clock.now() - at < FRESH_MS);
+      const { run, decision } = await runs.answer(message, async (run) => {
+        const decision = await decide(run, message.work);
+        const mayStart = isFirst && decision.perform?.isHarmless;
+        isFirst = false;
+        return mayStart && decision.perform
+          ? withHeadStart(clock, run, decision, decision.perform)
+          : decision;
+      });
       if (decision.retryInMs !== undefined) retryLater(mailbox, message, decision.retryInMs);
       if (decision.perform) await inFlight.perform(run, decision.perform);
     } catch (error) {
@@ -77,19 +87,11 @@ export async function startActor<Kind extends WorkKind>(
     beat().catch((err: unknown) => logger.warn({ err }, "no heartbeat")),
   );
   const inFlight = trackInFlight(runtime);
-  const pools = new Map(mailboxes.map((mailbox) => [sharedMailbox(mailbox), new Slots(slots)]));
-  const consumers = mailboxes.map((mailbox) =>
-    consumeFairly(runtime, mailbox, slots, async (message) =>
-      pools
-        .get(sharedMailbox(mailbox))
-        ?.use(async () => (isStopping ? bus.post(mailbox, message) : handle(mailbox, message))),
-    ),
-  );
+  const intake = takeMessages(runtime, mailboxes, slots, handle);
 
   return {
     async stop() {
-      isStopping = true;
-      await Promise.all(consumers.map((consumer) => consumer.stop()));
+      await intake.stop();
       for (const cancel of retries.values()) cancel();
       await Promise.all([inFlight.stop(), heartbeat.stop(), keepAlive?.stop()]);
       await store.workers.leave(workerId).catch((err: unknown) => logger.warn({ err }, "could not sign off"));

@@ -12,8 +12,7 @@ export type Written = {
 };
 
 const INTERRUPTING: EventType[] = ["run.stopping", "task.stopping", "attempt.expired"];
-const SNAPSHOT_EVERY = 200;
-const MAX_TASKS_IN_MESSAGE = 8;
+export const SNAPSHOT_EVERY = 200;
 const REPOST_MS = 2_000;
 
 /**
@@ -32,12 +31,7 @@ export function announce(
   const posted = new Set(isSamePeriod ? dueWork(before).map(({ key }) => key) : []);
   for (const { key, mailbox } of dueWork(after)) {
     if (key !== spent && posted.has(key)) continue;
-    // The planner builds on the history. The others need only the state, whichever instance gets the message.
-    const takesState = mailbox !== "planner" && after.tasks.length <= MAX_TASKS_IN_MESSAGE;
-    const content = takesState
-      ? { events: carried.slice(-1), snapshot: snapshotOf(after) }
-      : { events: carried };
-    bus.post(mailbox, { ...run, work: key, seq: after.seq, ...content });
+    bus.post(mailbox, { ...run, work: key, seq: after.seq, events: carried }, likelyHolder(after, mailbox));
   }
   if (events.some(({ type }) => INTERRUPTING.includes(type))) bus.signal(INTERRUPT_TOPIC, run);
 }
@@ -56,6 +50,12 @@ export async function followUp(log: Log, bus: Bus, { before, after }: Written): 
   if (Math.floor(after.seq / every) > Math.floor((before?.seq ?? 0) / every)) {
     await log.saveSnapshot(after, snapshotOf(after));
   }
+}
+
+/** The process that should still have the run in memory. Calls that run side by side are better spread out. */
+function likelyHolder({ lastPlanner, lastExecutor, calls }: RunState, mailbox: string): string | undefined {
+  if (mailbox === "planner") return lastPlanner;
+  return mailbox.startsWith("executor") && calls.length === 1 ? lastExecutor : undefined;
 }
 
 function periodOf({ acceptedAt, lastEventAt }: RunState): number {

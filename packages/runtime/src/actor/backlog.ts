@@ -13,7 +13,7 @@ export class Backlog {
     const queue = this.#queues.get(message.workspaceId) ?? new Map<string, Message>();
     this.#queues.set(
       message.workspaceId,
-      queue.set(`${nameOf(message)}/${message.work}`, { ...message, events: [], snapshot: undefined }),
+      queue.set(`${nameOf(message)}/${message.work}`, { ...message, events: [] }),
     );
   }
 

@@ -2,33 +2,36 @@ import { LRUCache } from "lru-cache";
 import { type RunEvent, type RunKey, type StoredEvent, upcast } from "#contracts";
 import { fold, REDUCER_VERSION, type RunState, rootOf } from "#state";
 import { type Log, type Message, nameOf } from "../ports/index.ts";
-import type { Written } from "./announce.ts";
+import { SNAPSHOT_EVERY, type Written } from "./announce.ts";
+import { heapBytesOf } from "./size.ts";
 
 type Entry = {
   run: RunState;
-  /** The newest events, back to the last one that another process wrote. */
-  own: StoredEvent[];
+  /** What a message carries: the newest events, back to another process's last, or all of a run that has just begun. */
+  recent: StoredEvent[];
   /** The newest events without a gap, kept from the first time that someone asks for history. */
-  history?: RunEvent[];
+  history?: { events: RunEvent[]; bytes: number };
 };
 
-const OWN_EVENTS_KEPT = 8;
+const RECENT_EVENTS = 8;
+/** Besides its input and its calls. */
+const STATE_BYTES = 2_000;
+const TASK_BYTES = 1_000;
 
 /** The states that this process has folded. One may be behind the log, but it is never wrong. */
 export class RunCache {
   readonly #log: Log;
-  readonly #entries = new LRUCache<string, Entry>({
-    max: 2_000,
-    maxSize: 30_000,
-    sizeCalculation: ({ run, history }) => Math.min(20_000, run.tasks.length + (history?.length ?? 0)),
-  });
+  readonly #entries: LRUCache<string, Entry>;
 
-  constructor(log: Log) {
+  constructor(log: Log, maxBytes = 16 * 2 ** 20) {
     this.#log = log;
+    // A run that is larger than the cache still gets half of it, or each of its steps would read all of it.
+    const sizeCalculation = (entry: Entry) => Math.min(maxBytes / 2, bytesOf(entry));
+    this.#entries = new LRUCache({ maxSize: maxBytes, sizeCalculation });
   }
 
-  /** The state as of now. */
-  async load(key: RunKey): Promise<RunState | undefined> {
+  /** The state as of now. Where the run is known to have had only `about` events, it has no snapshot to look for. */
+  async load(key: RunKey, about = Infinity): Promise<RunState | undefined> {
     const entry = this.#entries.get(nameOf(key));
     if (entry) {
       const { seq, lastEventId } = entry.run;
@@ -37,26 +40,17 @@ export class RunCache {
       if (last?.id === lastEventId) return this.#advance(entry, newer);
       this.#entries.delete(nameOf(key));
     }
+    if (about < SNAPSHOT_EVERY) return this.#begin(await this.#log.read(key));
     const { snapshot, events } = await this.#log.resume(key, REDUCER_VERSION);
-    if (!snapshot && events.length === 0) return undefined;
-    return this.#begin(
-      fold(
-        events.map((stored) => upcast(stored)),
-        snapshot?.state as RunState | undefined,
-      ),
-    );
+    return this.#begin(events, snapshot?.state as RunState | undefined);
   }
 
   /** A state that has at least the message's events. On the hot path that takes no read. */
   async reach(message: Message): Promise<RunState | undefined> {
     const entry = this.#entries.get(nameOf(message));
-    const { snapshot } = message;
-    if (snapshot?.reducerVersion === REDUCER_VERSION) {
-      return entry && entry.run.seq >= snapshot.seq ? entry.run : this.#begin(snapshot.state as RunState);
-    }
     const first = message.events[0];
-    if (!entry && first?.seq === 1) return this.#begin(fold(message.events.map((stored) => upcast(stored))));
-    if (!entry || !first || first.seq > entry.run.seq + 1) return this.load(message);
+    if (!entry && first?.seq === 1) return this.#begin(message.events);
+    if (!entry || !first || first.seq > entry.run.seq + 1) return this.load(message, message.seq || Infinity);
     return this.#advance(entry, message.events);
   }
 
@@ -64,54 +58,76 @@ export class RunCache {
     return this.#entries.get(nameOf(key))?.run;
   }
 
-  /** Takes in this process's commit. Returns it with the own events just before it, for messages to carry. */
+  /** Takes in this process's commit. Returns it with the recent events before it, for messages to carry. */
   wrote({ after: run, events, stored }: Written): StoredEvent[] {
-    const entry = this.#entries.get(nameOf(run)) ?? { run, own: [] };
+    const entry = this.#entries.get(nameOf(run)) ?? { run, recent: [] };
     if (entry.run.seq + events.length === run.seq) {
-      entry.history?.push(...events);
-      entry.own = [...entry.own.slice(-OWN_EVENTS_KEPT), ...stored];
+      remember(entry, events);
+      entry.recent = [...entry.recent.slice(-RECENT_EVENTS), ...stored];
       entry.run = run;
     } else {
-      this.#advance(entry, events);
+      this.#advance(entry, stored);
     }
     this.#store(entry);
-    return entry.own.at(-1) === stored.at(-1) ? entry.own : stored;
+    return entry.recent.at(-1) === stored.at(-1) ? entry.recent : stored;
   }
 
-  /** The events from `from` up to that state. */
+  /** The committed events from `from` up to that state, which may be a preview. */
   async history(run: RunState, from: number): Promise<RunEvent[]> {
     const entry = this.#entries.get(nameOf(run));
-    const kept = entry?.history ?? [];
+    const isCurrent = entry && (entry.run.seq >= run.seq || run.lastEventId === "");
+    if (entry && !entry.history && entry.recent[0]?.seq === 1) this.#keepHistory(entry, entry.recent);
+    const kept = entry?.history?.events ?? [];
     const first = kept[0]?.seq ?? Infinity;
-    if (entry && first <= from && entry.run.seq >= run.seq)
-      return kept.slice(from - first, run.seq + 1 - first);
-
+    if (isCurrent && first <= from) return kept.slice(from - first, run.seq + 1 - first);
     const stored = await this.#log.read(run, { after: from - 1, limit: run.seq + 1 - from });
+    if (entry && entry.run.seq === stored.at(-1)?.seq) return [...this.#keepHistory(entry, stored)];
+    return stored.map((event) => upcast(event));
+  }
+
+  #keepHistory(entry: Entry, stored: readonly StoredEvent[]): RunEvent[] {
     const events = stored.map((event) => upcast(event));
-    if (entry?.run.seq === run.seq) this.#store(Object.assign(entry, { history: [...events] }));
+    entry.history = { events, bytes: heapBytesOf(events) };
+    this.#store(entry);
     return events;
   }
 
-  #begin(run: RunState): RunState {
-    this.#store({ run, own: [] });
+  #begin(stored: StoredEvent[], from?: RunState): RunState | undefined {
+    if (!from && stored.length === 0) return undefined;
+    const events = stored.map((event) => upcast(event));
+    const run = fold(events, from);
+    this.#store({ run, recent: run.seq <= RECENT_EVENTS ? stored : [] });
     return run;
   }
 
   #advance(entry: Entry, stored: readonly StoredEvent[]): RunState {
-    const events = stored.filter(({ seq }) => seq > entry.run.seq).map((event) => upcast(event));
-    if (events[0]?.seq === entry.run.seq + 1) {
+    const newer = stored.filter(({ seq }) => seq > entry.run.seq);
+    if (newer[0]?.seq === entry.run.seq + 1) {
+      const events = newer.map((event) => upcast(event));
       entry.run = fold(events, entry.run);
-      entry.own = [];
-      for (const event of events) entry.history?.push(event);
+      entry.recent = entry.run.seq <= RECENT_EVENTS ? [...entry.recent, ...newer] : [];
+      remember(entry, events);
     }
     return entry.run;
   }
 
   /** The cache measures an entry only when it is set anew. */
   #store(entry: Entry): void {
+    const { run, history } = entry;
     // With an answer the run is about to end in the finalizer, and nothing would tell this process to drop it.
-    if (rootOf(entry.run).candidate !== undefined) entry.history = undefined;
-    this.#entries.delete(nameOf(entry.run));
-    if (!entry.run.result) this.#entries.set(nameOf(entry.run), entry);
+    if (rootOf(run).candidate !== undefined) entry.history = undefined;
+    this.#entries.delete(nameOf(run));
+    if (!run.result && entry.history === history) this.#entries.set(nameOf(run), entry);
   }
+}
+
+function remember({ history }: Entry, events: readonly RunEvent[]): void {
+  if (!history) return;
+  for (const event of events) history.events.push(event);
+  history.bytes += heapBytesOf(events);
+}
+
+function bytesOf({ run, recent, history }: Entry): number {
+  const ofState = STATE_BYTES + TASK_BYTES * run.tasks.length + heapBytesOf([run.input, run.calls]);
+  return ofState + (history?.bytes ?? heapBytesOf(recent));
 }

@@ -21,6 +21,8 @@ export type Decide = (run: RunState) => Decision | Promise<Decision>;
 
 /** The I/O that a decision claims: a tool's attempt, or a model request. */
 export type ClaimedWork = {
+  /** It changes nothing and settles once, so it may begin before its claim, and be discarded. */
+  isHarmless?: boolean;
   /** Asked as the run moves on. Once it is false, the signal fires. */
   isWanted(run: RunState): boolean;
   /** `settle` records the result. It outlasts conflicts and outages, so the work is never done again for them. */

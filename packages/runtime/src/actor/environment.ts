@@ -14,6 +14,8 @@ export type Environment = {
   logger: Logger;
   /** How long to wait for a store that is out of reach. For ever, unless a caller is waiting for the answer. */
   maxOutageMs?: number;
+  /** About how much memory the runs that it keeps at hand may take. */
+  cacheBytes?: number;
   /** Told of each commit by this process, for telemetry. */
   onCommit?: (run: RunState, events: RunEvent[]) => void;
 };

@@ -34,7 +34,7 @@ export class Runs {
 
   constructor(env: Environment) {
     this.#env = env;
-    this.#cache = new RunCache(env.store.log);
+    this.#cache = new RunCache(env.store.log, env.cacheBytes);
     this.#gate = new WriteGate(env.store);
     this.#signalProgress = progressSignals(env);
   }
@@ -65,7 +65,7 @@ export class Runs {
 
   /** For what holds in any state from event `seq` on, so that one in the cache will do. */
   changeFrom(since: RunKey & { seq: number }, decide: Decide): Promise<Change> {
-    return this.#change(since, decide, { find: () => this.#atLeast(since), cause: () => null });
+    return this.#change(since, decide, { find: () => this.atLeast(since), cause: () => null });
   }
 
   /** For the work that a message points at. */
@@ -80,12 +80,13 @@ export class Runs {
 
   /** For the result of what was claimed in the state `claimed`. A result is never dropped for a busy run. */
   settle(claimed: RunState, decide: Decide): Promise<Change> {
-    const find = () => this.#atLeast(claimed);
+    const find = () => this.atLeast(claimed);
     const cause = () => claimed.lastEventId;
     return retryOutages(this.#env, () => this.#change(claimed, decide, { find, cause }));
   }
 
-  async #atLeast(since: RunKey & { seq: number }): Promise<RunState | undefined> {
+  /** A state that has event `seq`, which may be behind the log. */
+  async atLeast(since: RunKey & { seq: number }): Promise<RunState | undefined> {
     const cached = this.#cache.peek(since);
     return cached && cached.seq >= since.seq ? cached : this.#cache.load(since);
   }

@@ -7,6 +7,10 @@ export class Slots {
     this.#free = count;
   }
 
+  get hasRoom(): boolean {
+    return this.#free > 0;
+  }
+
   async use(job: () => Promise<void>): Promise<void> {
     if (--this.#free < 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
     try {

@@ -1,11 +1,10 @@
 import type { RunKey, StoredEvent } from "#contracts";
-import type { Snapshot } from "./log.ts";
 
 /**
- * Points at one item of work. `events` are the ones that made it due, ending at `seq`, and `snapshot` is the
- * state after them. Either spares the receiver a read, and is left out when it is large.
+ * Points at one item of work. `events` are the ones that made it due, ending at `seq`. They spare the receiver a
+ * read, and are left out when they are large.
  */
-export type Message = RunKey & { work: string; seq: number; events: StoredEvent[]; snapshot?: Snapshot };
+export type Message = RunKey & { work: string; seq: number; events: StoredEvent[] };
 
 export type Subscription = {
   /** Takes nothing more, and resolves once the handlers that are running have ended. */
@@ -15,7 +14,9 @@ export type Subscription = {
 /** It may lose, repeat, delay or reorder any message, and it never throws for being offline. */
 export interface Bus {
   /** A mailbox is a service's name, or `executor-` and a pool's, with `@` and an id for one volume's. */
-  post(mailbox: string, message: Message): void;
+  post(mailbox: string, message: Message, worker?: string): void;
+  /** Gets the posts that name this worker. While nobody does, they go to their mailbox. Returns the way to stop. */
+  receive(worker: string, onMessage: (mailbox: string, message: Message) => void): () => Promise<void>;
   /** Runs at most `slots` handlers at once, and takes no message for which it has no slot. */
   consume(mailbox: string, slots: number, handle: (message: Message) => Promise<void>): Subscription;
   /** Reaches whoever listens now, and is not stored. A topic is ids joined by dots. */

@@ -47,6 +47,8 @@ export type CommitResult = "committed" | "conflict" | "purged" | "retired" | "bu
 
 export type Snapshot = { reducerVersion: number; seq: number; state: unknown };
 
+export type LogEnd = { seq: number; finished: boolean };
+
 export type RunRow = RunKey &
   Head & {
     seq: number;
@@ -95,6 +97,8 @@ export interface Log {
   resume(run: RunKey, reducerVersion: number): Promise<{ snapshot?: Snapshot; events: StoredEvent[] }>;
   saveSnapshot(run: RunKey, snapshot: Snapshot): Promise<void>;
 
+  /** How far each of any number of runs has got, in one query. Undefined for one that doesn't exist. */
+  endsOf(runs: readonly RunKey[]): Promise<(LogEnd | undefined)[]>;
   row(run: RunKey): Promise<RunRow | undefined>;
   /** In the order in which the runs were accepted: newest first, unless the filter says otherwise. */
   list(filter: RunFilter): Promise<RunRow[]>;

@@ -46,8 +46,9 @@ function deliver(run: RunState, call: Call, result: ToolResult): RunState {
   return { ...run, baseline: { recorded: false, findings: [...(run.baseline?.findings ?? []), finding] } };
 }
 
-function withHome(run: RunState, { callId, volume }: EventData<"tool.started">): RunState {
-  return volume ? { ...run, homes: { ...run.homes, [homeKeyOf(callOf(run, callId))]: volume } } : run;
+function withPlace(run: RunState, { callId, worker, volume }: EventData<"tool.started">): RunState {
+  const homes = volume ? { ...run.homes, [homeKeyOf(callOf(run, callId))]: volume } : run.homes;
+  return { ...run, homes, lastExecutor: worker };
 }
 
 function withCheckpoint(run: RunState, result: ToolResult): RunState {
@@ -78,7 +79,7 @@ export const callReducers = {
   },
 
   "tool.started": (before, started, { at }) => {
-    const run = withHome(before, started);
+    const run = withPlace(before, started);
     const { callId, attempt, worker, effect, toolVersion, idempotencyKey, reconciling = false } = started;
     const call = callOf(run, callId);
     const expiresAt = at + started.timeoutMs;

@@ -32,6 +32,7 @@ export const modelReducers = {
       ...opened,
       ...(isRootsStep && run.hasWoken && { hasWoken: undefined }),
       counts: { ...run.counts, requests: request },
+      lastPlanner: worker,
     };
   },
 

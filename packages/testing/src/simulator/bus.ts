@@ -28,10 +28,18 @@ export function busOf(process: Process, onPost: (message: Message) => void): Bus
   }
 
   return {
-    post(mailbox, message) {
+    post(mailbox, message, worker) {
       onPost(message);
       process.faultPoint("before a post");
-      send(() => bus.post(mailbox, message));
+      send(() => bus.post(mailbox, message, worker));
+    },
+
+    receive(worker, onMessage) {
+      const stop = bus.receive(worker, (mailbox, message) =>
+        process.after(0, () => onMessage(mailbox, message)),
+      );
+      process.onEnd(() => void stop());
+      return stop;
     },
     consume(mailbox, slots, handle) {
       const consumer = bus.consume(mailbox, slots, (message) => receive(mailbox, message, handle));

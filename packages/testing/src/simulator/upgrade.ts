@@ -1,5 +1,5 @@
 import { NEWEST_FORMAT, type StoredEvent } from "#contracts";
-import { formatOne, type Message, type Runtime } from "#runtime";
+import { formatOne, type Runtime } from "#runtime";
 import { REDUCER_VERSION } from "#state";
 import { type Cluster, drain } from "./cluster.ts";
 import type { Witness } from "./witness.ts";
@@ -39,13 +39,13 @@ export class Upgrade {
     const { log } = runtime.store;
     const { bus } = runtime;
     const [resume, saveSnapshot] = [log.resume.bind(log), log.saveSnapshot.bind(log)];
-    const [post, consume] = [bus.post.bind(bus), bus.consume.bind(bus)];
     log.resume = (run, version) => resume(run, swapped(version));
     log.saveSnapshot = (run, snapshot) =>
       saveSnapshot(run, { ...snapshot, reducerVersion: swapped(snapshot.reducerVersion) });
-    bus.post = (mailbox, message) => post(mailbox, restamped(message));
-    bus.consume = (mailbox, slots, handle) =>
-      consume(mailbox, slots, (message) => handle(restamped(message)));
+    // The first release takes no message straight from another process, and sends none.
+    const post = bus.post.bind(bus);
+    bus.post = (mailbox, message) => post(mailbox, message);
+    bus.receive = () => async () => {};
   }
 
   /** What an operator does: replaces the older processes, and tries `migrate --finish` until it is not refused. */
@@ -64,10 +64,3 @@ export class Upgrade {
 
 /** Each release takes its own snapshots for current, and the other's for foreign. */
 const swapped = (version: number) => (version === REDUCER_VERSION ? REDUCER_VERSION - 1 : REDUCER_VERSION);
-
-function restamped({ snapshot, ...message }: Message): Message {
-  return {
-    ...message,
-    snapshot: snapshot && { ...snapshot, reducerVersion: swapped(snapshot.reducerVersion) },
-  };
-}

@@ -1,7 +1,7 @@
 import { isRecord } from "#base";
 import { event, MAKE_A_CHECKOUT } from "#contracts";
 import { type Decision, isRuntimeTool, sha256 } from "#runtime";
-import { findCall, isHard, type RunState, stopOfCall } from "#state";
+import { findCall, isHard, isOwnWork, type RunState, stopOfCall } from "#state";
 import { folderRules } from "./context.ts";
 import type { Job } from "./job.ts";
 import { type Attempt, expire, performAttempt } from "./perform.ts";
@@ -61,6 +61,8 @@ export async function claim(job: Job, { reconciling = false } = {}): Promise<Dec
   return {
     events: [started],
     perform: {
+      // A check's answer must date from after its claim, and a retry may be of a call that ends its process.
+      isHarmless: effect === "read" && isOwnWork(call) && call.attempts === 0 && executor.quick.has(tool),
       isWanted,
       run: (stage) => perform(job, attempt, stage),
       abandon: (error) => expire(job, attempt, "in_doubt", error),

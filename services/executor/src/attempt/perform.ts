@@ -8,7 +8,7 @@ import {
   SignalArguments,
   type ToolResult,
 } from "#contracts";
-import { type ClaimedWork, type Decide, type Decision, NOTHING } from "#runtime";
+import { type ClaimedWork, type Decide, type Decision, HEAD_START_MS, NOTHING } from "#runtime";
 import {
   backoffMs,
   contradiction,
@@ -70,8 +70,11 @@ export async function performAttempt(job: Job, attempt: Attempt, { signal, settl
   }
 
   try {
+    const startedAt = clock.now();
     const running = limit.run(() => tool.run(args, allowance.context));
     const ending = await limit.within(running);
+    if (clock.now() - startedAt < HEAD_START_MS) executor.quick.add(tool);
+    else executor.quick.delete(tool);
     const interruption = limit.interruption();
     // An error after the abort is most likely the abort itself, and says nothing about the effect.
     if (ending && (!interruption || (attempt.leavesDoubt && "value" in ending))) return await record(ending);

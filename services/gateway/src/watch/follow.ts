@@ -54,15 +54,20 @@ export class Follower {
    * slow reader costs one page. An empty batch comes at least once a poll.
    */
   async *batches(row: Pick<RunRow, "status">, after: number): AsyncGenerator<Message[], void> {
-    const { clock, store } = this.#runtime;
+    const { store } = this.#runtime;
     const watch = this.#watch;
     let ended = row.status === "finished";
-    let pollAt = 0;
+    watch.onPoll((end) => {
+      this.#behind ||= (end?.seq ?? 0) > after;
+      // A run that was purged will never say that it has ended.
+      if (end) watch.alarm.ring();
+      else watch.close();
+    });
     if (!ended) this.#askForMissedText();
     while (!watch.closed) {
       const batch: Message[] = [];
       let more = false;
-      if (this.#behind || clock.now() >= pollAt) {
+      if (this.#behind) {
         this.#behind = false;
         const events = await store.log.read(watch.run, { after, limit: PAGE });
         for (const event of events) batch.push(...this.#deltas.before(event).map(asMessage), current(event));
@@ -70,14 +75,13 @@ export class Follower {
         ended ||= events.some(({ type }) => type === "run.finished");
         more = events.length === PAGE;
         this.#behind ||= more;
-        pollAt = clock.now() + POLL_MS;
       }
       // While an event is unread, held text may belong after it.
       if (!this.#behind && !ended) batch.push(...this.#deltas.all().map(asMessage));
       this.isAtEnd = !more;
       yield batch;
       if (ended && !more) return;
-      if (!this.#behind) await watch.alarm.sleep(pollAt - clock.now());
+      if (!this.#behind) await watch.alarm.sleep(2 * POLL_MS);
     }
   }
 }

@@ -2,7 +2,7 @@ import { SuretyError } from "#base";
 import { type RunKey, type RunView, upcast } from "#contracts";
 import type { RunRow, Runtime } from "#runtime";
 import { viewOf } from "#state";
-import { POLL_MS, type Watch } from "./watches.ts";
+import type { Watch } from "./watches.ts";
 
 export function unknownRun({ runId }: RunKey): SuretyError {
   return new SuretyError("unknown_run", `There is no run "${runId}" in this workspace. Check the id.`);
@@ -34,17 +34,18 @@ export async function currentView(runtime: Runtime, row: RunRow): Promise<RunVie
 
 /** The run at its end, or as it is after `ms`. */
 export async function viewAtEnd(runtime: Runtime, watch: Watch, ms: number): Promise<RunView> {
-  const { clock } = runtime;
-  const until = clock.now() + ms;
   let endedAtSeq: number | undefined;
   watch.onEnd(({ seq }) => {
     endedAtSeq = seq;
     watch.alarm.ring();
   });
+  watch.onPoll((end) => {
+    if (end?.finished !== false) watch.alarm.ring();
+  });
   try {
     let row = await rowOf(runtime, watch.run);
-    while (row.status !== "finished" && !watch.closed && clock.now() < until) {
-      await watch.alarm.sleep(Math.min(POLL_MS, until - clock.now()));
+    if (row.status !== "finished") {
+      await watch.alarm.sleep(ms);
       row = endedAtSeq ? { ...row, status: "finished", seq: endedAtSeq } : await rowOf(runtime, watch.run);
     }
     return await currentView(runtime, row);

@@ -83,6 +83,13 @@ export function memoryLog(runs: Runs, neighbours: Neighbours): Log {
       run.snapshots.set(reducerVersion, { seq, json: JSON.stringify(snapshot) });
     },
 
+    async endsOf(keys) {
+      return keys.map((key) => {
+        const row = runs.get(nameOf(key))?.row;
+        return row && { seq: row.seq, finished: row.status === "finished" };
+      });
+    },
+
     async row(key) {
       const run = runs.get(nameOf(key));
       return run && throughJson(run.row);

@@ -1,0 +1,52 @@
+import { sharedMailbox } from "#state";
+import type { Message, Subscription } from "../ports/index.ts";
+import { consumeFairly } from "./fairness.ts";
+import type { Runtime } from "./runtime.ts";
+import { Slots } from "./slots.ts";
+
+/** A message that has waited this long for a slot here is offered to the other processes too. */
+const HOLD_MS = 250;
+
+/**
+ * Takes messages from the mailboxes, and those sent straight to this process because it has their run in memory.
+ * One of those goes ahead only into a free slot. Else it joins its mailbox, so under load the order there holds.
+ */
+export function takeMessages(
+  runtime: Runtime,
+  mailboxes: string[],
+  slots: number,
+  handle: (mailbox: string, message: Message) => Promise<void>,
+): Subscription {
+  const { bus, clock, workerId } = runtime;
+  const pools = new Map(mailboxes.map((mailbox) => [sharedMailbox(mailbox), new Slots(slots)]));
+  const slotsOf = (mailbox: string) =>
+    mailboxes.includes(mailbox) ? pools.get(sharedMailbox(mailbox)) : undefined;
+  const direct = new Set<Promise<void>>();
+  let isStopping = false;
+
+  async function inTurn(mailbox: string, message: Message): Promise<void> {
+    const pool = slotsOf(mailbox);
+    const cancel = pool?.hasRoom ? undefined : clock.after(HOLD_MS, () => bus.post(mailbox, message));
+    await pool?.use(async () => {
+      cancel?.();
+      return isStopping ? bus.post(mailbox, message) : handle(mailbox, message);
+    });
+  }
+
+  const consumers = mailboxes.map((mailbox) =>
+    consumeFairly(runtime, mailbox, slots, (message) => inTurn(mailbox, message)),
+  );
+  const stopReceiving = bus.receive(workerId, (mailbox, message) => {
+    if (!slotsOf(mailbox)?.hasRoom) return bus.post(mailbox, message);
+    const handling = inTurn(mailbox, message).finally(() => direct.delete(handling));
+    direct.add(handling);
+  });
+
+  return {
+    async stop() {
+      isStopping = true;
+      await stopReceiving();
+      await Promise.all([...consumers.map((consumer) => consumer.stop()), ...direct]);
+    },
+  };
+}
