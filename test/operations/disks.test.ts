@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { createClient } from "../../packages/client/src/index.ts";
 import { defineTool, z } from "../../packages/host/src/public.ts";
 import { call, hold, say } from "../../packages/testing/src/index.ts";
 import { byStep } from "../../packages/testing/src/model/script.ts";
 import { files, shell } from "../../packages/tools/src/index.ts";
+import { eventually } from "../gateway/nats.fixture.ts";
 import { auditRun } from "../support/audit.ts";
 import { freshFolder } from "../support/fresh.ts";
+import { surety } from "../support/stack.ts";
 import { repository } from "../support/world.ts";
 import { startServices } from "./services.fixture.ts";
 
@@ -151,4 +154,34 @@ it("stores a long run's patches in space that grows with its work, and forks fro
   const at = events.findLast(({ data }) => data.filesChange).seq;
   const { runId } = await client.fork("long", { at, tools: "live" });
   expect((await client.wait(runId)).patch.artifact.sha256).toBe(patch.artifact.sha256);
+});
+
+it("keeps a workspace's runs on the volume with its folder, and waits for that until it is released", async () => {
+  const { client, gateway, executor, start, databaseUrl } = await startServices({
+    script: [run("echo run >> runs; wc -l < runs"), say("Done.")],
+    tools: [shell()],
+  });
+  await client.workspaces.create("acme");
+  const acme = createClient({ url: gateway.url, apiKey: "key", workspaceId: "acme" });
+  async function countedBy(runId) {
+    await acme.wait(runId);
+    return dataOf(await acme.events(runId), "tool.finished")
+      .at(-1)
+      .observation.match(/\d+$/)[0];
+  }
+  const submit = async () => (await acme.submit({ request: "Go." })).runId;
+  const counts = [await countedBy(await submit())];
+  await start("executor", ownDisk());
+  while (counts.length < 4) counts.push(await countedBy(await submit()));
+  expect(counts).toEqual(["1", "2", "3", "4"]);
+
+  await executor.stop();
+  const runId = await submit();
+  await eventually(async () => (await acme.get(runId)).waiting).toEqual([
+    { for: "worker", description: expect.stringContaining("release-folder acme") },
+  ]);
+  expect((await surety(["workspaces", "release-folder", "acme", "--database-url", databaseUrl])).code).toBe(
+    0,
+  );
+  expect(await countedBy(runId)).toBe("1");
 });

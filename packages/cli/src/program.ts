@@ -213,6 +213,10 @@ function declareTenants(program: Command): void {
   withClientFlags(workspaces.command("create <id>")).action(async (id, flags) =>
     (await tenants()).createWorkspace(id, flags),
   );
+  withProjectFlags(workspaces.command("release-folder <id>"))
+    .description("let new runs begin on an empty folder, when the disk with the workspace's is gone")
+    .option("--database-url <url>", "the database (default: DATABASE_URL, else the local one)")
+    .action(async (id, flags) => (await import("./commands/database.ts")).releaseFolder(id, flags));
 
   withClientFlags(program.command("usage"))
     .description("sum up runs, tokens and cost")

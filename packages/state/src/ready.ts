@@ -1,5 +1,5 @@
 import { scopesOverlap } from "#base";
-import { ROOT_TASK } from "#contracts";
+import { ROOT_TASK, type Workspace } from "#contracts";
 import { blockerOf } from "./queues.ts";
 import type { RunState, TaskState } from "./run.ts";
 import { atWork, rootOf, taskOf } from "./tasks.ts";
@@ -9,6 +9,14 @@ const LOOKAHEAD = 100;
 
 export function awaitsLock(run: RunState): boolean {
   return run.locks.some((lock) => !lock.held);
+}
+
+/** A root run starts only with one of its workspace's slots, where those are limited. */
+export function needsSlot(
+  { input, locks }: RunState,
+  workspace: Workspace | undefined,
+): workspace is Workspace & { concurrency: number } {
+  return !!workspace?.concurrency && !input.parent && !locks.some(({ id }) => id === "slot");
 }
 
 /** A scope is held under the run's lock on the folder, which comes with the baseline. */

@@ -12,7 +12,7 @@ import { callOf, type RunState, stopTask, taskOf, type WorkOf } from "#state";
 import { type Job, SetupError } from "./job.ts";
 import { judge } from "./judge/judge.ts";
 import { resuming } from "./model/request.ts";
-import { open } from "./opening/open.ts";
+import { begin } from "./opening/begin.ts";
 import { answer } from "./runner/answer.ts";
 import { step } from "./runner/step.ts";
 
@@ -35,6 +35,7 @@ export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Pr
         runtime,
         secrets,
         caps,
+        workspace: options.workspaces?.[run.workspaceId],
         run,
         task,
         retryForMs: options.retryForMs,
@@ -47,7 +48,7 @@ export function startPlanner(runtime: Runtime, options: PlannerOptions = {}): Pr
     }
   }
 
-  const asking = { open: resuming(open), step: resuming(step), judge: resuming(judge) };
+  const asking = { open: resuming(begin), step: resuming(step), judge: resuming(judge) };
   return startActor<WorkOf<"planner">>(runtime, {
     mailboxes: ["planner"],
     slots: options.slots ?? 256,

@@ -1,5 +1,5 @@
 import { SuretyError } from "#base";
-import type { Agent, MiddlewareContext } from "#contracts";
+import type { Agent, MiddlewareContext, Workspace } from "#contracts";
 import type { Runtime, Secrets, SpendingCaps } from "#runtime";
 import { type RunState, runScopeOf, type TaskState } from "#state";
 
@@ -8,6 +8,7 @@ export type Job = {
   runtime: Runtime;
   secrets: Secrets;
   caps?: SpendingCaps;
+  workspace?: Workspace;
   run: RunState;
   agent: Agent;
   task: TaskState;

@@ -7,6 +7,7 @@ import {
   isItsTurn,
   limitsOf,
   needsFolderLock,
+  needsSlot,
   nextDoomed,
   nextReady,
   type RunState,
@@ -37,8 +38,8 @@ function dropDoomed(run: RunState): NewEvent[] | undefined {
 function startNext(run: RunState, workspace: Workspace | undefined): NewEvent[] {
   const task = nextReady(run);
   if (!task) return [];
-  const needsSlot = !task.spec && !run.input.parent && !run.locks.some(({ id }) => id === "slot");
-  if (needsSlot && workspace?.concurrency) return [event("lock.requested", slotLock(workspace.concurrency))];
+  if (!task.spec && needsSlot(run, workspace))
+    return [event("lock.requested", slotLock(workspace.concurrency))];
   if (needsFolderLock(run, task)) return requestBaseline(run);
   return [
     lackOfBudget(run, task) ?? event("task.started", { taskId: task.id, planVersion: run.plan.version }),

@@ -23,6 +23,9 @@ function keyOf(row: Selectable<Tables["keys"]>): Key {
 
 export function postgresTenants(db: Db): Tenants {
   const unrevoked = db.selectFrom("keys").selectAll().where("revokedAt", "is", null);
+  const valid = unrevoked
+    .where((is) => is("expiresAt", "is", null).or("expiresAt", ">", NOW))
+    .where(sql<boolean>`(select revoked_at from keys minter where minter.id = keys.minted_by) is null`);
 
   return {
     async createWorkspace(id) {
@@ -61,12 +64,17 @@ export function postgresTenants(db: Db): Tenants {
     },
 
     async findKey(sha256) {
-      const row = await unrevoked
-        .where("sha256", "=", sha256)
-        .where((is) => is("expiresAt", "is", null).or("expiresAt", ">", NOW))
-        .where(sql<boolean>`(select revoked_at from keys minter where minter.id = keys.minted_by) is null`)
-        .executeTakeFirst();
+      const row = await valid.where("sha256", "=", sha256).executeTakeFirst();
       return row && keyOf(row);
+    },
+
+    async validAmong(hashes) {
+      const rows = await valid
+        .clearSelect()
+        .select("sha256")
+        .where(sql<boolean>`sha256 = any(${hashes})`)
+        .execute();
+      return rows.map(({ sha256 }) => sha256);
     },
 
     async listKeys(workspaceId) {

@@ -49,11 +49,7 @@ export async function purge(
     throw new SuretyError("invalid_input", "Say what to purge, with --older-than, --workspace or --user.");
   }
   const counts = await withStore(flags, async (store) => {
-    if (workspaceId !== undefined && !(await store.tenants.hasWorkspace(workspaceId)))
-      throw new SuretyError(
-        "invalid_input",
-        `There is no workspace ${JSON.stringify(workspaceId)}. "surety workspaces list" shows them.`,
-      );
+    if (workspaceId !== undefined) await requireWorkspace(store, workspaceId);
     return store.purge({ workspaceId, userId, olderThanMs, dryRun });
   });
   if (counts.unfinished) {
@@ -71,6 +67,24 @@ export async function purge(
   const { schedules = 0, webhooks = 0 } = counts;
   if (schedules + webhooks > 0)
     print(`Also ${counted(schedules, "schedule")} and ${counted(webhooks, "webhook")}.`);
+}
+
+export async function releaseFolder(workspaceId: string, flags: Flags): Promise<void> {
+  await withStore(flags, async (store) => {
+    await requireWorkspace(store, workspaceId);
+    await store.workers.releaseFolder(workspaceId);
+  });
+  print(
+    `The next run of ${workspaceId} begins on any executor. Cancel the runs that began on the old folder.`,
+  );
+}
+
+async function requireWorkspace({ tenants }: PostgresStore, workspaceId: string): Promise<void> {
+  if (await tenants.hasWorkspace(workspaceId)) return;
+  throw new SuretyError(
+    "invalid_input",
+    `There is no workspace ${JSON.stringify(workspaceId)}. "surety workspaces list" shows them.`,
+  );
 }
 
 export async function rebuild(flags: Flags): Promise<void> {

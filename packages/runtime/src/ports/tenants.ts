@@ -28,6 +28,8 @@ export interface Tenants {
   createKey(key: Key, sha256: string): Promise<void>;
   /** Undefined for a key that is unknown, revoked or expired. */
   findKey(sha256: string): Promise<Key | undefined>;
+  /** Those of the hashes for which `findKey` would find a key. */
+  validAmong(hashes: string[]): Promise<string[]>;
   /** Leaves out tokens and revoked keys. */
   listKeys(workspaceId: string): Promise<Key[]>;
   revokeKey(workspaceId: string, id: string): Promise<boolean>;

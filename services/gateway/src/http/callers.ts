@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { brief, SuretyError } from "#base";
 import { DEFAULT_WORKSPACE, Id } from "#contracts";
@@ -27,6 +28,8 @@ export class Callers {
   readonly #operator: Caller;
   /** The hashes of the keys that were found at their last use. It spares no look-up, so revoking stays immediate. */
   readonly #valid = new LRUCache<string, true>({ max: 50_000 });
+  readonly #toRecheck = new Set<string>();
+  #rechecking: Promise<Set<string>> | undefined;
   /** None is ever deleted. */
   readonly #workspaces = new Set<string>();
 
@@ -68,8 +71,20 @@ export class Callers {
       ...key,
       operator: false,
       limits: isToken(key) ? TOKEN_LIMITS : this.#operator.limits,
-      isStillValid: async () => (await this.#tenants.findKey(hash)) !== undefined,
+      isStillValid: () => this.#recheck(hash),
     };
+  }
+
+  /** Silent streams wake together, at each poll, so they share one query. */
+  async #recheck(hash: string): Promise<boolean> {
+    this.#toRecheck.add(hash);
+    this.#rechecking ??= setImmediate().then(async () => {
+      const hashes = [...this.#toRecheck];
+      this.#toRecheck.clear();
+      this.#rechecking = undefined;
+      return new Set(await this.#tenants.validAmong(hashes));
+    });
+    return (await this.#rechecking).has(hash);
   }
 
   /** Without asking the store. */

@@ -8,6 +8,12 @@ export function memoryTenants(clock: Clock): Tenants {
   const keysOf = (workspaceId: string) =>
     [...keysByHash.values()].filter((key) => key.workspaceId === workspaceId && !revoked.has(key.id));
 
+  function validKey(sha256: string): Key | undefined {
+    const key = keysByHash.get(sha256);
+    if (!key || (key.expiresAt ?? Infinity) <= clock.now()) return undefined;
+    return revoked.has(key.id) || revoked.has(key.mintedBy ?? key.id) ? undefined : throughJson(key);
+  }
+
   return {
     async createWorkspace(id) {
       if (workspaces.has(id)) return false;
@@ -27,11 +33,9 @@ export function memoryTenants(clock: Clock): Tenants {
       if (!keysByHash.has(sha256)) keysByHash.set(sha256, throughJson(key));
     },
 
-    async findKey(sha256) {
-      const key = keysByHash.get(sha256);
-      if (!key || (key.expiresAt ?? Infinity) <= clock.now()) return undefined;
-      return revoked.has(key.id) || revoked.has(key.mintedBy ?? key.id) ? undefined : throughJson(key);
-    },
+    findKey: async (sha256) => validKey(sha256),
+
+    validAmong: async (hashes) => hashes.filter(validKey),
 
     async listKeys(workspaceId) {
       return throughJson(keysOf(workspaceId).filter((key) => !key.runId && !key.conversation));
