@@ -30,7 +30,8 @@ it("tells callers and probes that a frozen database doesn't answer, and goes on 
   onTestFinished(() => pooler.stop());
   const { client, refusalOf, readiness } = await gatewayOn(pooler.urlOf(await freshDatabase()));
   process.kill(pooler.pid, "SIGSTOP");
-  const answers = await Promise.all([refusalOf("Go."), readiness()]).finally(() =>
+  const ask = async () => [await refusalOf("Go."), await readiness()];
+  const answers = await ask().finally(() =>
     process.kill(pooler.pid, "SIGCONT"),
   );
   expect(answers).toEqual([

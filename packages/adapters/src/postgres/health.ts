@@ -18,30 +18,28 @@ export type Health = {
 export function postgresHealth({ direct }: Database, vitals: Vitals): Health {
   let asking: Promise<boolean> | undefined;
 
-  /** A reply to any query will do, since under load the probe itself may wait for a connection. */
-  function ask(): Promise<boolean> {
+  /** False for silence. A reply to any query will do, since under load the probe may wait for a connection. */
+  function isAnswered(probe: Promise<unknown>): Promise<boolean> {
     const { repliedAt } = vitals;
-    return new Promise((resolve) => {
-      const cancel = afterAwake(systemClock, PROBE_MS, () => resolve(vitals.repliedAt === repliedAt));
-      void Promise.allSettled([direct({ text: "select" })]).then(() => {
-        cancel();
-        resolve(false);
-      });
+    return new Promise((resolve, reject) => {
+      const cancel = afterAwake(systemClock, PROBE_MS, () => resolve(vitals.repliedAt !== repliedAt));
+      probe.then(() => resolve(true), reject).finally(cancel);
     });
   }
 
-  async function isSilent(): Promise<boolean> {
-    if (Date.now() - vitals.repliedAt < QUIET_MS) return false;
-    return (asking ??= ask().finally(() => (asking = undefined)));
-  }
-
   return {
-    isSilent,
+    async isSilent() {
+      if (Date.now() - vitals.repliedAt < QUIET_MS) return false;
+      // An error is an answer too, and the request's own query will get it.
+      asking ??= isAnswered(direct({ text: "select" }).catch(() => {})).finally(() => (asking = undefined));
+      return !(await asking);
+    },
+
     async ping() {
-      if (await isSilent()) throw silentStore();
-      const { isDiskFull } = vitals;
-      await direct({ text: isDiskFull ? NEEDS_ROOM : "select" });
-      if (isDiskFull) vitals.isDiskFull = false;
+      const probe = vitals.isDiskFull
+        ? direct({ text: NEEDS_ROOM }).then(() => (vitals.isDiskFull = false))
+        : direct({ text: "select" });
+      if (!(await isAnswered(probe))) throw silentStore();
     },
   };
 }
