@@ -31,9 +31,7 @@ it("tells callers and probes that a frozen database doesn't answer, and goes on 
   const { client, refusalOf, readiness } = await gatewayOn(pooler.urlOf(await freshDatabase()));
   process.kill(pooler.pid, "SIGSTOP");
   const ask = async () => [await refusalOf("Go."), await readiness()];
-  const answers = await ask().finally(() =>
-    process.kill(pooler.pid, "SIGCONT"),
-  );
+  const answers = await ask().finally(() => process.kill(pooler.pid, "SIGCONT"));
   expect(answers).toEqual([
     expect.stringContaining("doesn't answer"),
     expect.stringContaining("doesn't answer"),

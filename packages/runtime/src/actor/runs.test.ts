@@ -28,7 +28,9 @@ async function setUp() {
 it("posts the work that a commit makes due, once, with the events that did", async () => {
   const { bus, runs } = await setUp();
   await runs.change(KEY, () => said("ada"));
-  expect(bus.post.mock.calls).toMatchObject([["planner", { work: "open:", seq: 1, events: [ACCEPTED] }, undefined]]);
+  expect(bus.post.mock.calls).toMatchObject([
+    ["planner", { work: "open:", seq: 1, events: [ACCEPTED] }, undefined],
+  ]);
 });
 
 it("decides again on the newer state after a conflict, and gives back what the first decision took", async () => {

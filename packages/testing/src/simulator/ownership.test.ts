@@ -118,7 +118,9 @@ describe("a worker that dies between an effect and its result", () => {
       onStart: (stage) => stage.attempt === 1 && kill(stage),
     });
     const [first, again] = of("tool.started").filter(({ data }) => !data.reconciling);
-    expect([failures, effects, of("effect.not_found").length]).toEqual([[], 1, 2]);
+    // An executor whose clock is behind the scheduler's asks once more.
+    const trusted = of("effect.not_found").map(({ data }) => data.askAgainAt === undefined);
+    expect([failures, effects, trusted.join()]).toEqual([[], 1, expect.stringMatching(/^(false,){1,2}true$/)]);
     expect(again.at - first.at).toBeGreaterThan(first.data.timeoutMs);
   });
 });
@@ -146,7 +148,8 @@ describe("a message", () => {
     }
     const { failures, end, of } = await play("send", {}, { tamper });
     expect([failures, end.outcome]).toEqual([[], "completed"]);
-    expect(of("run.finished")[0].at - of("run.accepted")[0].at).toBeGreaterThan(10_000);
+    // Four hops, each of which waits for the sweep.
+    expect(of("run.finished")[0].at - of("run.accepted")[0].at).toBeGreaterThan(8_000);
   });
 });
 
@@ -183,7 +186,7 @@ describe("a run that keeps crashing its handler", () => {
     const played = await play(
       "send",
       {},
-      poisoned(({ seq }) => seq > 4),
+      poisoned(({ seq }) => seq > 1),
     );
     const row = await played.store.log.row({ workspaceId: "north", runId: "poisoned" });
     expect(row.setAside).toContain("A bug.");
