@@ -166,8 +166,7 @@ it("keeps a workspace's runs on the volume with its folder, and waits for that u
   async function countedBy(runId) {
     await acme.wait(runId);
     return dataOf(await acme.events(runId), "tool.finished")
-      .at(-1)
-      .observation.match(/\d+$/)[0];
+      .find(({ facts }) => "exitCode" in facts).observation.match(/\d+$/)[0];
   }
   const submit = async () => (await acme.submit({ request: "Go." })).runId;
   const counts = [await countedBy(await submit())];
