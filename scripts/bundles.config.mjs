@@ -1,5 +1,5 @@
 // These need a small part of large libraries. Bundled, they add 2 MB to an install in place of 17.
-// unpdf is held at a version that runs on Node 20.
+// kysely's 250 files would also be a fifth of every process's start. unpdf is held at a version that runs on Node 20.
 import { defineConfig } from "vite";
 
 export default defineConfig({
@@ -12,7 +12,11 @@ export default defineConfig({
     outDir: "dist/bundles",
     license: { fileName: "licenses.md" },
     rolldownOptions: {
-      input: { protocols: "packages/protocols/src/index.ts", "pdf-worker": "services/planner/pdf-worker.js" },
+      input: {
+        kysely: "packages/adapters/kysely.js",
+        protocols: "packages/protocols/src/index.ts",
+        "pdf-worker": "services/planner/pdf-worker.js",
+      },
       external: [/^#/, /^zod(\/|$)/, "@opentelemetry/api", "@napi-rs/canvas"],
     },
   },

@@ -73,16 +73,17 @@ export async function startS3() {
   const names = ["s3", "master", "volume", "filer"].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
   const ports = await Promise.all(names.map(freePort));
   const args = [
-    ...[
-      "server",
-      "-s3",
-      "-ip=127.0.0.1",
-      "-ip.bind=127.0.0.1",
-      "-master.telemetry=false",
-      "-s3.port.iceberg=0",
-    ],
-    ...["-master.electionTimeout=100ms", "-master.volumeSizeLimitMB=1024", "-volume.max=100"],
-    ...[`-dir=${folder}/data`, `-s3.config=${folder}/s3.json`],
+    "server",
+    "-s3",
+    "-ip=127.0.0.1",
+    "-ip.bind=127.0.0.1",
+    "-master.telemetry=false",
+    "-s3.port.iceberg=0",
+    "-master.electionTimeout=100ms",
+    "-master.volumeSizeLimitMB=1024",
+    "-volume.max=100",
+    `-dir=${folder}/data`,
+    `-s3.config=${folder}/s3.json`,
     ...names.map((name, index) => `-${name}=${ports[index]}`),
   ];
   const origin = `http://127.0.0.1:${ports[0]}`;

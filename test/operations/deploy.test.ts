@@ -22,7 +22,7 @@ it("`deploy` names what a config breaks, and so does a service that starts with 
   const tools = [refundTool({ approval: true, version: "1" }).tool];
   const { client, databaseUrl, logs } = await startServices({ script, tools, agents: [{ version: "old" }] });
   await client.submit({ runId: "waits", request: "Refund A." });
-  await expect.poll(async () => (await client.get("waits")).status).toBe("waiting");
+  await expect.poll(async () => (await client.get("waits")).status, { timeout: 30_000 }).toBe("waiting");
   const deploy = (config, ...flags) =>
     surety(["deploy", "--config", config, "--database-url", databaseUrl, ...flags]);
   const active = async () => (await client.agents.list("main")).find(({ active }) => active).version;

@@ -28,7 +28,7 @@ const dataOf = (events, type) => events.filter((event) => event.type === type).m
 
 function plays(scripts) {
   const responders = Object.entries(scripts).map(([name, lines]) => [name, byStep(lines)]);
-  return (request) => responders.find(([name]) => request.user.includes(`Play ${name}.`))[1](request);
+  return (request) => responders.find(([name]) => request.user.includes(`Play ${String(name)}.`))[1](request);
 }
 
 it("makes a checkout again on another executor when its disk is gone, for a run, a child and a round", async () => {
@@ -166,7 +166,8 @@ it("keeps a workspace's runs on the volume with its folder, and waits for that u
   async function countedBy(runId) {
     await acme.wait(runId);
     return dataOf(await acme.events(runId), "tool.finished")
-      .find(({ facts }) => "exitCode" in facts).observation.match(/\d+$/)[0];
+      .find(({ facts }) => "exitCode" in facts)
+      .observation.match(/\d+$/)[0];
   }
   const submit = async () => (await acme.submit({ request: "Go." })).runId;
   const counts = [await countedBy(await submit())];

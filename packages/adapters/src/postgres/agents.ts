@@ -1,5 +1,5 @@
-import { sql } from "kysely";
 import type { AgentRef } from "#contracts";
+import { sql } from "#kysely";
 import { type AgentChange, type AgentStore, isSameContent, MAX_NAMED_RUNS } from "#runtime";
 import { type Db, epochMs, lockName } from "./database.ts";
 

@@ -1,8 +1,8 @@
 import { pipeline } from "node:stream";
 import { createInflateRaw } from "node:zlib";
-import { sql } from "kysely";
 import { SuretyError } from "#base";
 import { artifactsOf, type EventData, type StoredEvent } from "#contracts";
+import { sql } from "#kysely";
 import type { Append, Artifacts } from "#runtime";
 import type { Bucket } from "../s3.ts";
 import type { Db } from "./database.ts";

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Census } from "#runtime";
 import type { Db } from "./database.ts";
 

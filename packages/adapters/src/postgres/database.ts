@@ -1,3 +1,7 @@
+import pg from "pg";
+import type { Logger } from "pino";
+import { messageOf } from "#base";
+import { NEWEST_FORMAT } from "#contracts";
 import {
   CamelCasePlugin,
   Kysely,
@@ -5,11 +9,7 @@ import {
   type PostgresPool,
   type QueryExecutorProvider,
   sql,
-} from "kysely";
-import pg from "pg";
-import type { Logger } from "pino";
-import { messageOf } from "#base";
-import { NEWEST_FORMAT } from "#contracts";
+} from "#kysely";
 import { UnavailableError } from "#runtime";
 import { addressOf, explain, isDiskFull } from "./errors.ts";
 import type { Tables } from "./schema/tables.ts";

@@ -1,4 +1,4 @@
-import { type Selectable, sql } from "kysely";
+import { type Selectable, sql } from "#kysely";
 import type { Deliveries, Delivery } from "#runtime";
 import type { Db } from "./database.ts";
 import type { Tables } from "./schema/tables.ts";

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { FeedSource, UnparsedEvent } from "#runtime";
 import type { Database, Db } from "./database.ts";
 import { AT_WORK } from "./head-columns.ts";

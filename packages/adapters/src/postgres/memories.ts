@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Memories, Memory } from "#runtime";
 import { termsOf } from "../store/terms.ts";
 import type { Db } from "./database.ts";

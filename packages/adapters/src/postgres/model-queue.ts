@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Grant, PermitRequest, Place } from "#runtime";
 import { type Candidate, UNHEARD_MS } from "../store/limits.ts";
 import { type Db, epochMs, interval } from "./database.ts";

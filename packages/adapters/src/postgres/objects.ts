@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { sql } from "kysely";
 import { SuretyError } from "#base";
 import type { Artifact } from "#contracts";
+import { sql } from "#kysely";
 import { UnavailableError } from "#runtime";
 import { type Bucket, RefusedByS3 } from "../s3.ts";
 import type { Db } from "./database.ts";

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Grant, PermitAnswer, PermitRequest, Permits } from "#runtime";
 import {
   admit,

@@ -1,5 +1,5 @@
-import { type RawBuilder, sql } from "kysely";
 import { SuretyError } from "#base";
+import { type RawBuilder, sql } from "#kysely";
 import type { PurgeCounts, PurgeRequest } from "#runtime";
 import { FOLDER } from "../store/tickets.ts";
 import { type Db, interval } from "./database.ts";

@@ -1,5 +1,5 @@
-import { sql } from "kysely";
 import type { RunKey, StoredEvent } from "#contracts";
+import { sql } from "#kysely";
 import type { Log, LogEnd, RunRow } from "#runtime";
 import type { Head } from "#state";
 import type { Database } from "./database.ts";

@@ -1,6 +1,6 @@
-import { sql } from "kysely";
 import { messageOf } from "#base";
 import type { Lock, RunKey, StoredEvent } from "#contracts";
+import { sql } from "#kysely";
 import type { Log, Snapshot } from "#runtime";
 import type { Head } from "#state";
 import { ticketChangeOf } from "../store/tickets.ts";

@@ -1,4 +1,4 @@
-import { type Expression, sql } from "kysely";
+import { type Expression, sql } from "#kysely";
 import type { RunFilter } from "#runtime";
 import { labelTerms, spellingsOf } from "../store/search.ts";
 import type { Db } from "./database.ts";

@@ -1,5 +1,5 @@
-import { sql } from "kysely";
 import type { RunKey } from "#contracts";
+import { sql } from "#kysely";
 import type { Log } from "#runtime";
 import { LONGEST_PAUSE_MS, STALL_MS } from "../store/overdue.ts";
 import type { Db } from "./database.ts";

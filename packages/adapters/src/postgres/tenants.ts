@@ -1,4 +1,4 @@
-import { type Selectable, sql } from "kysely";
+import { type Selectable, sql } from "#kysely";
 import type { Key, Tenants } from "#runtime";
 import { type Db, epochMs } from "./database.ts";
 import type { Tables } from "./schema/tables.ts";

@@ -1,6 +1,6 @@
-import { sql } from "kysely";
 import { WHOLE_FOLDER } from "#base";
 import type { StoredEvent } from "#contracts";
+import { sql } from "#kysely";
 import type { Append, Log } from "#runtime";
 import { isItsTurn } from "#state";
 import { FOLDER, locksRequestedIn, type TicketChange, ticketChangeOf } from "../store/tickets.ts";

@@ -1,5 +1,5 @@
-import { type RawBuilder, sql } from "kysely";
 import { EVAL_LABEL, type UsageGroup, type UsageTotals } from "#contracts";
+import { type RawBuilder, sql } from "#kysely";
 import { NOBODY, type Usage } from "#runtime";
 import { type Db, lockName } from "./database.ts";
 import { SPANS, stretchesOf } from "./usage-spans.ts";

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Workers } from "#runtime";
 import { GAP_MS } from "../store/limits.ts";
 import { type Db, interval } from "./database.ts";

@@ -120,7 +120,11 @@ describe("a worker that dies between an effect and its result", () => {
     const [first, again] = of("tool.started").filter(({ data }) => !data.reconciling);
     // An executor whose clock is behind the scheduler's asks once more.
     const trusted = of("effect.not_found").map(({ data }) => data.askAgainAt === undefined);
-    expect([failures, effects, trusted.join()]).toEqual([[], 1, expect.stringMatching(/^(false,){1,2}true$/)]);
+    expect([failures, effects, trusted.join()]).toEqual([
+      [],
+      1,
+      expect.stringMatching(/^(false,){1,2}true$/),
+    ]);
     expect(again.at - first.at).toBeGreaterThan(first.data.timeoutMs);
   });
 });

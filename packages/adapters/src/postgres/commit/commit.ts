@@ -1,4 +1,4 @@
-import { CompiledQuery } from "kysely";
+import { CompiledQuery } from "#kysely";
 import type { Commit, CommitResult, Log } from "#runtime";
 import { linkUploads, uploadsOf } from "../artifacts.ts";
 import type { Database, DatabaseOptions } from "../database.ts";

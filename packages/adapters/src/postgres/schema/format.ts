@@ -1,6 +1,6 @@
-import { sql } from "kysely";
 import { SuretyError } from "#base";
 import { type Format, NEWEST_FORMAT } from "#contracts";
+import { sql } from "#kysely";
 import type { Db } from "../database.ts";
 import { FORMAT_LOCK } from "../session.ts";
 

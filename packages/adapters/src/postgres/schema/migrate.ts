@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sql } from "kysely";
 import { brief, isRecord, SuretyError } from "#base";
 import { NEWEST_FORMAT } from "#contracts";
+import { sql } from "#kysely";
 import { UnavailableError } from "#runtime";
 import { type Db, lockName, openDatabase } from "../database.ts";
 import { record } from "./001-record.ts";

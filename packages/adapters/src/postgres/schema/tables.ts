@@ -1,5 +1,5 @@
-import type { ColumnType, Generated } from "kysely";
 import type { AgentDefinition, AgentRef, Lock, Pins, RunKey, RunStatus } from "#contracts";
+import type { ColumnType, Generated } from "#kysely";
 import type { AgentChange, Delivery, Key, Memory, Schedule, Scope, Webhook, Worker } from "#runtime";
 import type { Head } from "#state";
 import type { Outage } from "../../store/outage.ts";

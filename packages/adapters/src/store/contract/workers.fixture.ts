@@ -28,12 +28,18 @@ export function describeWorkers(open: OpenSubject) {
 
 export function describeFolders(open: OpenSubject) {
   it("leaves a workspace's folder with its first volume, until it is taken over or released", async () => {
-    const { claimFolder, releaseFolder } = (await open()).store.workers;
-    expect(await claimFolder("acme", "a")).toBe("a");
-    expect([await claimFolder("acme", "b"), await claimFolder("other", "b")]).toEqual(["a", "b"]);
-    expect([await claimFolder("acme", "b", "a"), await claimFolder("acme", "c", "a")]).toEqual(["b", "b"]);
-    await releaseFolder("acme");
-    expect(await claimFolder("acme", "c")).toBe("c");
+    const { workers } = (await open()).store;
+    expect(await workers.claimFolder("acme", "a")).toBe("a");
+    expect([await workers.claimFolder("acme", "b"), await workers.claimFolder("other", "b")]).toEqual([
+      "a",
+      "b",
+    ]);
+    expect([
+      await workers.claimFolder("acme", "b", "a"),
+      await workers.claimFolder("acme", "c", "a"),
+    ]).toEqual(["b", "b"]);
+    await workers.releaseFolder("acme");
+    expect(await workers.claimFolder("acme", "c")).toBe("c");
   });
 }
 
