@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/. docs/ci.md says what it needs.
+# Copy this to .github/workflows/. docs/how-to/coding-agent-in-ci.md says what it needs.
 name: Fix with Surety
 
 on:

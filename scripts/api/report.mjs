@@ -70,7 +70,7 @@ export function reporter(checker, everyExport) {
   }
 
   /** The export's entry in a report. */
-  return (symbol) => {
+  function describe(symbol) {
     const target = targetOf(symbol);
     const lines = [];
     if (target.flags & SymbolFlags.Type) {
@@ -91,5 +91,7 @@ export function reporter(checker, everyExport) {
     }
     const isDeprecated = checker.getJsDocTagsOfSymbol(symbol).some(({ name }) => name === "deprecated");
     return lines.map((line) => (isDeprecated ? `@deprecated ${line}` : line)).join("\n");
-  };
+  }
+
+  return { describe, targetOf, nameOf: (type) => refer(type, []) };
 }

@@ -53,9 +53,10 @@ function usageError(text: string): string {
 function declareStarting(program: Command): void {
   program
     .command("init")
-    .description("write a small working config")
+    .description("write a small working config, or a starting point with a test and a scripted model")
+    .addArgument(new Argument("[starter]", "the starting point").choices(["chat", "coding", "worker"]))
     .option("--dir <folder>", "where to write it", ".")
-    .action(async (flags) => (await import("./commands/init.ts")).init(flags));
+    .action(async (starter, flags) => (await import("./commands/init.ts")).init(starter, flags));
 
   withJsonFlags(program.command("doctor"))
     .description("check the config, each model, the sandbox, Postgres and NATS")

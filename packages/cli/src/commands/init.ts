@@ -4,6 +4,7 @@ import { messageOf, SuretyError } from "#base";
 import { configIn } from "#host";
 import { DEFAULT_MODEL } from "#models";
 import { print } from "../terminal.ts";
+import { type Starter, writeStarter } from "./starter.ts";
 
 const CONFIG = `import { defineAgent, defineConfig, defineTool, openai, z } from "surety";
 import { files, shell } from "surety/tools";
@@ -31,18 +32,20 @@ export default defineConfig({
 });
 `;
 
-export function init({ dir }: { dir: string }): void {
+export function init(starter: Starter | undefined, { dir }: { dir: string }): void {
   const existing = configIn(dir);
   if (existing)
     throw new SuretyError("config_exists", `${existing} is there already. Edit it, or remove it first.`);
   const file = join(dir, "surety.config.ts");
   try {
     mkdirSync(dir, { recursive: true });
+    if (starter) return writeStarter(starter, dir);
     writeFileSync(file, CONFIG, { flag: "wx" });
   } catch (error) {
+    if (error instanceof SuretyError) throw error;
     throw new SuretyError(
       "invalid_input",
-      `Can't write ${file} (${messageOf(error)}). Name another folder with --dir.`,
+      `Can't write ${starter ? dir : file} (${messageOf(error)}). Name another folder with --dir.`,
     );
   }
   print(`Wrote ${file}. With OPENAI_API_KEY set, try:`);
