@@ -1,10 +1,13 @@
-// Writes what each entry point exports to api/. With --check it only compares, and fails on a difference.
+// Writes what each entry point exports to api/, and the manual's reference to docs/reference/.
+// With --check it only compares, and fails on a difference.
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createPatch } from "diff";
 import { API } from "typescript/sync";
+import { cliReference } from "./cli-reference.mjs";
 import { reporter } from "./report.mjs";
+import { typeReferences } from "./type-reference.mjs";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
@@ -26,7 +29,7 @@ for (const entry of entries) {
 }
 
 const contracts = entries.find(({ name }) => name === "surety/contracts");
-const describe = reporter(
+const { describe } = reporter(
   checker,
   entries.flatMap(({ symbols }) => symbols),
 );
@@ -46,6 +49,14 @@ function fail(message) {
   process.exitCode = 1;
 }
 
+function keepCurrent(file, text) {
+  if (!process.argv.includes("--check")) return writeFileSync(file, text);
+  const before = readFileSync(file, "utf8");
+  if (before === text) return;
+  const patch = createPatch(file, before, text);
+  fail(`${patch}\n${file} is out of date. If the change is meant, run \`npm run api\` and commit the file.`);
+}
+
 const released = readJson("test/frozen/format-1/exports.json");
 for (const entry of entries) {
   const { values = [], types = [] } = released[entry.name] ?? {};
@@ -55,12 +66,9 @@ for (const entry of entries) {
   ];
   for (const name of new Set(lost)) fail(`${entry.name} was released with ${name}. Export it again.`);
 
-  const file = `api/${entry.name.split("/").at(-1)}.txt`;
-  const report = reportOf(entry);
-  if (!process.argv.includes("--check")) writeFileSync(file, report);
-  else if (readFileSync(file, "utf8") !== report) {
-    const patch = createPatch(file, readFileSync(file, "utf8"), report);
-    fail(`${patch}\n${entry.name} has changed. If that is meant, run \`npm run api\` and commit ${file}.`);
-  }
+  keepCurrent(`api/${entry.name.split("/").at(-1)}.txt`, reportOf(entry));
 }
+
+const references = { cli: cliReference(), ...typeReferences(api) };
+for (const [name, text] of Object.entries(references)) keepCurrent(`docs/reference/${name}.md`, text);
 api.close();

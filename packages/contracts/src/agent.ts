@@ -61,10 +61,15 @@ export type Route = z.infer<typeof Route>;
 
 /** An agent as plain data. Code is referred to by name, and lives in the config. */
 export const AgentDefinition = z.strictObject({
+  /** What a caller gives as `agentId`. */
   id: Id,
+  /** If absent, a hash of the definition, its models' ids and its tools' versions and schemas. */
   version: Version.optional(),
+  /** Shown to an agent that may delegate to this one. */
   name: Label.optional(),
+  /** What it is for. Agents that may delegate to it read this, over MCP and A2A too. */
   description: z.string().optional(),
+  /** The start of the model's system text. */
   instructions: z.string(),
   model: z.string(),
   /** Takes over a task when `model` fails for good. */
@@ -74,9 +79,11 @@ export const AgentDefinition = z.strictObject({
   middleware: z.array(z.string()).optional(),
   skills: z.array(z.string()).optional(),
   retriever: z.string().optional(),
-  /** The first rule that applies decides. Without one, a call is allowed. */
+  /** Rules that allow, deny or ask about a call. The first that applies decides. Without one, a call is allowed. */
   policy: z.array(PolicyRule).optional(),
+  /** How long an approval may wait. Then the call is refused, and the run goes on. */
   approvalTimeoutMs: z.int().positive().optional(),
+  /** The most that a run may use. A caller can lower it, never raise it. */
   budget: Budget.optional(),
   contract: StandingContract.optional(),
   /** Existing tests and test configuration must not change. */
@@ -96,8 +103,11 @@ export const AgentDefinition = z.strictObject({
   sharedConversations: z.boolean().optional(),
   /** How old history is shortened: to a list of what was done, or to a model's summary. */
   compaction: z.enum(["digest", "model"]).optional(),
+  /** Lets the model write plans, and delegate to `allowAgents`. Each of those must be published too. */
   planning: Planning.optional(),
+  /** Ways to take a request, each with its own model, tools or specialist. */
   routes: z.array(Route).optional(),
+  /** A model picks the route when no route's conditions hold. */
   routeByModel: z.boolean().optional(),
 });
 export type AgentDefinition = z.infer<typeof AgentDefinition>;
@@ -107,6 +117,7 @@ type WrittenClause = Omit<Clause, "check"> & { check: Check | { kind: "schema"; 
 export function defineAgent(
   definition: Omit<AgentDefinition, "output" | "contract"> & {
     output?: JsonSchema | z.ZodType;
+    /** What every run of this agent must prove, beside its caller's contract. */
     contract?: Omit<z.infer<typeof StandingContract>, "acceptance"> & {
       acceptance?: (string | WrittenClause)[];
     };

@@ -17,16 +17,23 @@ import { projectOf } from "./project.ts";
 type Definition = Parameters<typeof defineByNames>[0];
 
 type Code<Output, Tools, Hooks> = {
+  /** From `openai`, `anthropic` or `fromAiSdk`, or your own. */
   model: Model;
+  /** Takes over a task when `model` fails for good. */
   fallbackModel?: Model;
+  /** Judges the clauses that are plain sentences. */
   judgeModel?: Model;
   /** More models, by the names that `routes` use. */
   models?: Record<string, Model>;
+  /** The only tools that the model may call. */
   tools?: Tools;
+  /** Hooks around each model request and each call. */
   middleware?: Hooks;
   /** SKILL.md folders, or folders of them. In a config, a relative path starts at its file. */
   skills?: readonly string[];
+  /** Finds passages for the model, once a task. */
   retriever?: Retriever;
+  /** A zod schema, or a JSON Schema, that the answer must fit. The result's `output` is the parsed answer. */
   output?: z.ZodType<Output> | JsonSchema;
 };
 
