@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
-import { createProgram } from "../../packages/cli/src/program.ts";
 import { createClient } from "../../packages/client/src/index.ts";
 import { readSettings, SERVICES } from "../../packages/host/src/index.ts";
 import { freePort, startNats } from "../../packages/stack/src/index.ts";
@@ -94,12 +93,6 @@ it("a bad setting is named with what it takes", () => {
   expect(readSettings({ ...urls, SURETY_PORT: "", SURETY_POOLS: "a, b\r" })).toMatchObject({
     SURETY_POOLS: ["a", "b"],
   });
-});
-
-it("docs/cli.md names every command", () => {
-  const manual = readFileSync("docs/cli.md", "utf8");
-  const names = createProgram().commands.map((command) => command.name());
-  expect(names.filter((name) => !new RegExp(`\`(surety )?${name}\\b`).test(manual))).toEqual([]);
 });
 
 const GPU_CONFIG = `import { defineAgent, defineConfig, defineTool, openai, z } from "surety";

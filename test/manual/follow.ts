@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { freePort } from "../../packages/stack/src/index.ts";
-import { freshDatabase, freshFolder, writeFolder } from "../support/fresh.ts";
+import { freshDatabase, freshFolder, freshNats, writeFolder } from "../support/fresh.ts";
 import { INHERITED } from "../support/stack.ts";
 import { blocksOf } from "./pages.ts";
 
@@ -26,6 +26,11 @@ export async function follow(page: string, { installed = false } = {}) {
   const text = readFileSync(page, "utf8");
   for (const port of ["7878", "3000", ...(text.match(PORT) ?? [])]) values.set(port, String(await freePort()));
   const [databaseUrl, port] = [await freshDatabase(), values.get("7878")];
+  if (text.includes("NATS_URL") && !text.includes("surety dev")) {
+    const nats = await freshNats();
+    onTestFinished(() => nats.stop());
+    values.set("NATS", nats.url).set("POSTGRES", databaseUrl);
+  }
   const withPorts = (text: string) => text.replace(PORT, (port) => values.get(port) ?? port);
   // The starting points' own programs would otherwise use the default ports.
   const ours = `SURETY_URL=http://127.0.0.1:${port} PORT=${values.get("3000")}`;
