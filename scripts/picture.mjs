@@ -41,7 +41,10 @@ const rows = lines.map((line, index) => {
   const text = cut.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   return `<text x="${MARGIN}" y="${MARGIN + 14 + index * LINE_HEIGHT}" fill="${fill}" xml:space="preserve">${text}</text>`;
 });
-const [width, height] = [Math.ceil(COLUMNS * CHARACTER_WIDTH) + 2 * MARGIN, rows.length * LINE_HEIGHT + 2 * MARGIN];
+const [width, height] = [
+  Math.ceil(COLUMNS * CHARACTER_WIDTH) + 2 * MARGIN,
+  rows.length * LINE_HEIGHT + 2 * MARGIN,
+];
 writeFileSync(
   inRoot("docs/cheat.svg"),
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" font-family="Menlo, 'DejaVu Sans Mono', monospace" font-size="14">

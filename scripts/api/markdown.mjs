@@ -5,7 +5,9 @@ export const code = (text) => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${t
 
 export function table(heads, rows) {
   const line = (cells) => `| ${cells.map(cell).join(" | ")} |`;
-  return rows.length === 0 ? "" : [line(heads), `|${"---|".repeat(heads.length)}`, ...rows.map(line)].join("\n");
+  return rows.length === 0
+    ? ""
+    : [line(heads), `|${"---|".repeat(heads.length)}`, ...rows.map(line)].join("\n");
 }
 
 export function page(title, ...parts) {

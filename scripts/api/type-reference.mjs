@@ -53,7 +53,10 @@ export function typeReferences(api) {
       .replaceAll(/\n\s*/g, "; ")
       .replaceAll(/\bArray<(\w+)>/g, "$1[]")
       .replaceAll(/<ArrayBufferLike>|, void, any|<unknown(, unknown)?>|<Output, unknown.*>|readonly /g, "")
-      .replaceAll(/NonNullable<(\w+)>|\b(Entry)\b/g, (text, inner, bare) => PARAMETERS[inner ?? bare] ?? text);
+      .replaceAll(
+        /NonNullable<(\w+)>|\b(Entry)\b/g,
+        (text, inner, bare) => PARAMETERS[inner ?? bare] ?? text,
+      );
   }
 
   /** A page's own list of the types that it has named, so that it can explain each once. */
@@ -84,7 +87,13 @@ export function typeReferences(api) {
         if (!call) return methods(own, `${prefix}${method.name}.`);
         const result = inOneLine(checker.getReturnTypeOfSignature(call)).replace(/^Promise<(.*)>$/, "$1");
         const signature = `${prefix}${method.name}(${call.getParameters().map(parameter).join(", ")})`;
-        return [[linked(signature), linked(result.length > LONGEST_TYPE ? abridged(result) : result), commentOn(method)]];
+        return [
+          [
+            linked(signature),
+            linked(result.length > LONGEST_TYPE ? abridged(result) : result),
+            commentOn(method),
+          ],
+        ];
       });
     }
 
@@ -102,8 +111,10 @@ export function typeReferences(api) {
       for (const name of named) {
         const type = types.get(name);
         const hasFields = type.isObjectType() || type.isIntersectionType();
-        const isRecord = hasFields && type.getCallSignatures().length === 0 && type.getProperties().length > 0;
-        if (!EXPLAINED[name]) sections.set(name, isRecord ? fields(type, schemas[name]) : linked(spelled(type)));
+        const isRecord =
+          hasFields && type.getCallSignatures().length === 0 && type.getProperties().length > 0;
+        if (!EXPLAINED[name])
+          sections.set(name, isRecord ? fields(type, schemas[name]) : linked(spelled(type)));
       }
       const sorted = [...sections].sort(([a], [b]) => (a < b ? -1 : 1));
       const links = Object.keys(EXPLAINED)
@@ -126,7 +137,7 @@ export function typeReferences(api) {
   return {
     client: page(
       "The client",
-      '`createClient` is in `surety/client`, and a runner has the same as `runner.client`. Every method but `follow` gives a promise, and rejects with a `SuretyError` that has a `code`. [HTTP](../http.md#the-client) has an example, and the scope that each route needs. An argument without a type is a string.',
+      "`createClient` is in `surety/client`, and a runner has the same as `runner.client`. Every method but `follow` gives a promise, and rejects with a `SuretyError` that has a `code`. [HTTP](../http.md#the-client) has an example, and the scope that each route needs. An argument without a type is a string.",
       "## createClient",
       client.fields("ClientOptions"),
       client.methodTable("Client"),

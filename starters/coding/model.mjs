@@ -18,4 +18,4 @@ const script = [
 // SURETY_MODEL names a real model. Its key is OPENAI_API_KEY, and OPENAI_BASE_URL names another provider.
 const name = process.env.SURETY_MODEL;
 export const scripted = name ? undefined : await startScriptedModel(script, { record: false });
-export const model = openai(scripted ? { model: "scripted", baseURL: scripted.url } : { model: name });
+export const model = openai({ model: name || "scripted", ...(scripted && { baseURL: scripted.url }) });

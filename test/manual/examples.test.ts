@@ -5,7 +5,7 @@ import type { Command } from "commander";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { createProgram } from "../../packages/cli/src/program.ts";
-import { AgentDefinition, RunInput } from "../../packages/contracts/src/index.ts";
+import { parseAgent, RunInput } from "../../packages/contracts/src/index.ts";
 import { parseTasks } from "../../packages/evals/src/index.ts";
 import { freshFolder, writeFolder } from "../support/fresh.ts";
 import { type Block, blocksIn } from "./pages.ts";
@@ -35,7 +35,10 @@ it("every example and starting point compiles against the package's types", () =
     ...Object.fromEntries(blocks.map((block) => [pathOf(block), moduleOf(block)])),
     "stand-ins.d.ts": readFileSync("test/manual/stand-ins.d.ts"),
     "package.json": '{ "type": "module" }',
-    "tsconfig.json": JSON.stringify({ compilerOptions, include: ["**/*", resolve("starters/*/surety.config.mjs")] }),
+    "tsconfig.json": JSON.stringify({
+      compilerOptions,
+      include: ["**/*", resolve("starters/*/surety.config.mjs")],
+    }),
   });
   mkdirSync(join(home, "node_modules"));
   symlinkSync(resolve("."), join(home, "node_modules/surety"));
@@ -52,7 +55,7 @@ it("every YAML example is something that Surety takes", () => {
   const readers = [
     ...["contract", "plan", "stubs"].map(asField),
     (data) => RunInput.parse(data),
-    (data) => AgentDefinition.parse(data),
+    (data) => parseAgent(data, "agent"),
     (data) => parseTasks(Buffer.from(JSON.stringify(data)), "evals.yaml"),
   ];
   const fits = (data) =>
@@ -81,7 +84,8 @@ it("every shell example parses, and names only commands and flags that exist", (
     const words = line.split(/\s+/);
     let command: Command = program;
     for (const word of words) command = command.commands.find((each) => each.name() === word) ?? command;
-    const isFlag = (word: string) => command.options.some(({ long, short }) => word === long || word === short);
+    const isFlag = (word: string) =>
+      command.options.some(({ long, short }) => word === long || word === short);
     return command === program ? [line] : words.filter((word) => /^--?\w/.test(word) && !isFlag(word));
   }
   expect(unknownIn("agents publish --activat")).toEqual(["--activat"]);
@@ -90,6 +94,9 @@ it("every shell example parses, and names only commands and flags that exist", (
     expect(String(spawnSync("bash", ["-n"], { input: content }).stderr), place).toBe("");
     const bare = content.replaceAll("\\\n", " ").replaceAll(/"[^"\n]*"|'[^'\n]*'|#.*/g, "");
     const lines = [...bare.matchAll(/(?:^|&& |npx |=\S* )surety ([a-z][^&|;\n]*)/gm)];
-    expect(lines.flatMap(([, line]) => unknownIn(line)), place).toEqual([]);
+    expect(
+      lines.flatMap(([, line]) => unknownIn(line)),
+      place,
+    ).toEqual([]);
   }
 });

@@ -24,7 +24,8 @@ export async function follow(page: string, { installed = false } = {}) {
   const terminal = openTerminal(installed);
   const values = new Map<string, string>();
   const text = readFileSync(page, "utf8");
-  for (const port of ["7878", "3000", ...(text.match(PORT) ?? [])]) values.set(port, String(await freePort()));
+  for (const port of ["7878", "3000", ...(text.match(PORT) ?? [])])
+    values.set(port, String(await freePort()));
   const [databaseUrl, port] = [await freshDatabase(), values.get("7878")];
   if (text.includes("NATS_URL") && !text.includes("surety dev")) {
     const nats = await freshNats();

@@ -19,7 +19,12 @@ function linksOf(page: string) {
 function anchorsOf(page: string) {
   return tokensOf(page)
     .filter((_, index, tokens) => tokens[index - 1]?.type === "heading_open")
-    .map(({ content }) => content.toLowerCase().replaceAll(/[^\p{L}\d _-]/gu, "").replaceAll(" ", "-"));
+    .map(({ content }) =>
+      content
+        .toLowerCase()
+        .replaceAll(/[^\p{L}\d _-]/gu, "")
+        .replaceAll(" ", "-"),
+    );
 }
 
 it("every link leads to a file, and to a heading in it", () => {

@@ -15,14 +15,20 @@ declare const oldModel: import("surety").Model;
 declare const refundV1: import("surety").Tool;
 declare const refundV2: import("surety").Tool;
 
-declare const bank: { refund(order: object, key: string): Promise<object>; has(key: string): Promise<boolean> };
+declare const bank: {
+  refund(order: object, key: string): Promise<object>;
+  has(key: string): Promise<boolean>;
+};
 declare const payments: {
   refund(order: object, options: object): Promise<object>;
   find(key: string): Promise<object | undefined>;
 };
 declare const farm: { start(job: object): Promise<void> };
 declare const vault: { read(path: string): Promise<string> };
-declare const repository: { find(id: string, version: string): Promise<object>; findActive(id: string): Promise<object> };
+declare const repository: {
+  find(id: string, version: string): Promise<object>;
+  findActive(id: string): Promise<object>;
+};
 declare function assemble(row: object): import("surety").Agent;
 declare function acme(options: { url: string }): import("surety").Model;
 declare function startMyProvider(turn: unknown): Promise<{ url: string; close(): Promise<void> }>;

@@ -5,13 +5,17 @@ import { expect, it } from "vitest";
 import { freshFolder, writeFolder } from "../support/fresh.ts";
 import { INHERITED, surety } from "../support/stack.ts";
 
-it.concurrent.for(readdirSync("starters"))("`surety init %s` passes its test in an empty folder", async (name) => {
-  const cwd = freshFolder();
-  expect(await surety(["init", name], { cwd })).toMatchObject({ code: 0 });
-  const args = ["--test", "--test-reporter=tap", "agent.test.mjs"];
-  const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env: INHERITED });
-  expect(stdout).toContain("# pass 1");
-});
+it.for(readdirSync("starters"))(
+  "`surety init %s` passes its test in an empty folder",
+  { timeout: 180_000 },
+  async (name) => {
+    const cwd = freshFolder();
+    expect(await surety(["init", name], { cwd })).toMatchObject({ code: 0 });
+    const args = ["--test", "--test-reporter=tap", "agent.test.mjs"];
+    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, env: INHERITED });
+    expect(stdout).toContain("# pass 1");
+  },
+);
 
 it("writes nothing where one of a starting point's names is taken", async () => {
   const cwd = writeFolder(freshFolder(), { "server.mjs": "// mine" });

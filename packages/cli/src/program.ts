@@ -112,13 +112,27 @@ function declareOperating(program: Command): void {
   withClientFlags(program.command("runs [words...]"))
     .description("list runs, newest first, or those with these words in their request, ids or labels")
     .option("--evals", "with the runs of evals")
-    .addOption(new Option("--outcome <outcome>").choices(["completed", "partial", "failed", "cancelled"]))
-    .addOption(new Option("--status <status>").choices(["queued", "running", "waiting", "finished"]))
+    .addOption(
+      new Option("--outcome <outcome>", "only runs that ended so").choices([
+        "completed",
+        "partial",
+        "failed",
+        "cancelled",
+      ]),
+    )
+    .addOption(
+      new Option("--status <status>", "only runs in this state").choices([
+        "queued",
+        "running",
+        "waiting",
+        "finished",
+      ]),
+    )
     .addOption(new Option("--needs <what>", "only runs that need a person").choices(["answer", "resolution"]))
     .option("--sleeping", "only runs that wait for a time or a signal")
-    .option("--agent <id>")
-    .option("--user <id>")
-    .option("--conversation <id>")
+    .option("--agent <id>", "only this agent's runs")
+    .option("--user <id>", "only this user's runs")
+    .option("--conversation <id>", "only this conversation's turns")
     .option("--label <name=value>", "only runs with this label (repeatable)", labels)
     .option("--from <time>", "accepted from this date or ISO 8601 time")
     .option("--to <time>", "accepted before this time, or by the end of this date")
@@ -133,13 +147,13 @@ function declareOperating(program: Command): void {
 
   withClientFlags(program.command("cancel <run>"))
     .description("stop a run")
-    .option("--reason <text>")
+    .option("--reason <text>", "why, for the record")
     .action(async (runId, flags) => (await operate()).cancel(runId, flags));
 
   for (const decision of ["approve", "deny"] as const) {
     withClientFlags(program.command(`${decision} <approval>`))
       .description(`${decision} a call that waits`)
-      .option("--reason <text>")
+      .option("--reason <text>", "why, for the record; the model reads the reason for a denial")
       .action(async (approvalId, flags) => (await operate()).decide(approvalId, decision, flags));
   }
 
@@ -196,24 +210,25 @@ function declareTenants(program: Command): void {
   const tenants = () => import("./commands/tenants.ts");
 
   const keys = program.command("keys").description("list, create and revoke API keys");
-  withClientFlags(keys.command("list", { isDefault: true })).action(async (flags) =>
-    (await tenants()).listKeys(flags),
-  );
+  withClientFlags(keys.command("list", { isDefault: true }))
+    .description("list the keys, without their secrets")
+    .action(async (flags) => (await tenants()).listKeys(flags));
   withClientFlags(keys.command("create <name>"))
+    .description("create a key, and print it this once")
     .option("--scopes <list>", "some of submit, read, approve and admin", "submit,read")
     .option("--user <id>", "the user of its runs (default: its name)")
     .action(async (name, flags) => (await tenants()).createKey(name, flags));
-  withClientFlags(keys.command("revoke <id>")).action(async (id, flags) =>
-    (await tenants()).revokeKey(id, flags),
-  );
+  withClientFlags(keys.command("revoke <id>"))
+    .description("end a key, and the tokens that it made")
+    .action(async (id, flags) => (await tenants()).revokeKey(id, flags));
 
   const workspaces = program.command("workspaces").description("list and create workspaces");
-  withClientFlags(workspaces.command("list", { isDefault: true })).action(async (flags) =>
-    (await tenants()).listWorkspaces(flags),
-  );
-  withClientFlags(workspaces.command("create <id>")).action(async (id, flags) =>
-    (await tenants()).createWorkspace(id, flags),
-  );
+  withClientFlags(workspaces.command("list", { isDefault: true }))
+    .description("list the workspaces")
+    .action(async (flags) => (await tenants()).listWorkspaces(flags));
+  withClientFlags(workspaces.command("create <id>"))
+    .description("create a workspace")
+    .action(async (id, flags) => (await tenants()).createWorkspace(id, flags));
   withProjectFlags(workspaces.command("release-folder <id>"))
     .description("let new runs begin on an empty folder, when the disk with the workspace's is gone")
     .option("--database-url <url>", "the database (default: DATABASE_URL, else the local one)")
@@ -233,13 +248,14 @@ function declareTenants(program: Command): void {
 
   const memories = program.command("memories").description("list and delete what agents remember");
   withClientFlags(memories.command("list", { isDefault: true }))
-    .option("--user <id>")
+    .description("list the memories")
+    .option("--user <id>", "only this user's")
     .option("--after <id>", "continue after this memory")
     .option("--limit <number>", "how many", limit, 50)
     .action(async (flags) => (await import("./commands/memories.ts")).list(flags));
-  withClientFlags(memories.command("delete <id>")).action(async (id, flags) =>
-    (await import("./commands/memories.ts")).forget(id, flags),
-  );
+  withClientFlags(memories.command("delete <id>"))
+    .description("delete a memory")
+    .action(async (id, flags) => (await import("./commands/memories.ts")).forget(id, flags));
 }
 
 function declareDatabase(program: Command): void {
@@ -261,8 +277,8 @@ function declareDatabase(program: Command): void {
     .action(async (flags) => (await database()).deploy(flags));
   withJsonFlags(program.command("purge"))
     .description("delete finished runs, with their memories and artifacts")
-    .option("--workspace <id>")
-    .option("--user <id>")
+    .option("--workspace <id>", "only this workspace's")
+    .option("--user <id>", "only this user's")
     .option("--older-than <age>", "such as 30d or 12h", milliseconds)
     .option("--dry-run", "only count")
     .option(...urlFlag)
@@ -274,8 +290,8 @@ function declareDatabase(program: Command): void {
   withJsonFlags(program.command("republish"))
     .description("have past events published on the feed again")
     .option("--since <age>", "those of the last 2h, say", milliseconds)
-    .option("--run <id>")
-    .option("--workspace <id>")
+    .option("--run <id>", "this run's")
+    .option("--workspace <id>", "this workspace's")
     .option("--all", "every event there is")
     .option(...urlFlag)
     .action(async (flags) => (await database()).republish(flags));

@@ -57,7 +57,10 @@ import { cancelConversation, transcript } from "./conversations.ts";
 import { download, reading } from "./reading.ts";
 import { type Call, type Connection, path, Transport } from "./transport.ts";
 
-export type ClientOptions = Connection & { apiKey: string };
+export type ClientOptions = Connection & {
+  /** A key from `surety keys create`, or the operator's. */
+  apiKey: string;
+};
 export type Client = ReturnType<typeof createClient>;
 
 /** Every method rejects with a SuretyError, whose message is one line for a person. */
@@ -73,18 +76,19 @@ export function createClient(options: ClientOptions) {
   return {
     ...reading<RunView, RunEvent>(transport),
 
-    /** An input without a `runId` gets one here, so that sending it again can't start a second run. */
+    /** Starts a run. An input without a `runId` gets one here, so that sending it again starts no second run. */
     submit: (input: RunInput) => post<Submitted>("runs", { ...input, runId: input.runId ?? ulid() }),
 
     /** Throws what `submit` would, and starts nothing. */
     preflight: (input: RunInput) => post<Preflight>("preflight", input),
 
-    /** Newest first, unless `oldestFirst` is set. */
+    /** Finds runs, newest first unless `oldestFirst` is set. */
     list({ label = {}, ...query }: RunsQuery = {}) {
       const labels = Object.entries(label).map(([name, value]) => [`label.${name}`, value]);
       return get<RunPage>("runs", { ...query, ...Object.fromEntries(labels) });
     },
 
+    /** Stops the run and its children. */
     cancel: (runId: string, request: CancelRequest = {}) =>
       post<RunView>(path`runs/${runId}/cancel`, request),
 
@@ -96,7 +100,7 @@ export function createClient(options: ClientOptions) {
         messageId,
       }),
 
-    /** The run keeps it until it waits for it. Without an `id` it gets one here, so that sending it again is harmless. */
+    /** Sends a signal, which the run keeps until it waits for it. It is safe to send again with the same `id`. */
     signal: (runId: string, signal: Omit<SignalRequest, "id"> & { id?: string }) =>
       post<RunView>(path`runs/${runId}/signals`, { ...signal, id: signal.id ?? ulid() }),
 
@@ -113,6 +117,7 @@ export function createClient(options: ClientOptions) {
       return pages.flatMap((page) => page.approvals);
     },
 
+    /** Approves or denies a call. The first decision stands. */
     decide: (approvalId: string, decision: ApprovalDecision) =>
       post<RunView>(path`approvals/${approvalId}`, decision),
 
@@ -128,6 +133,7 @@ export function createClient(options: ClientOptions) {
     request: (runId: string, n: number) =>
       transport.read({ path: path`runs/${runId}/requests/${String(n)}` }, (response) => response.text()),
 
+    /** The key's workspace, user and scopes. */
     whoami: () => get<Whoami>("whoami"),
 
     /** Every group, in the order of their names. */
@@ -145,6 +151,7 @@ export function createClient(options: ClientOptions) {
     },
 
     artifacts: {
+      /** Stores a file. Put the reply into a run's `attachments` within a day. */
       upload: (
         content: string | Uint8Array | Blob,
         { mediaType, name }: { mediaType: string; name?: string },
@@ -156,11 +163,14 @@ export function createClient(options: ClientOptions) {
           headers: { "content-type": mediaType },
           body: content as RequestInit["body"],
         }),
+      /** An attachment, a deliverable or a piece of evidence. */
       download: (sha256: string) => download(transport, sha256),
     },
 
     memories: {
+      /** What agents remember. */
       list: (query?: MemoriesQuery) => get<MemoryPage>("memories", query),
+      /** Forgets one memory. */
       delete: (id: string) => remove(path`memories/${id}`),
     },
 
@@ -174,7 +184,9 @@ export function createClient(options: ClientOptions) {
       /** For a page that chats as this user, and must not hold a key. */
       createToken: (id: string, request: ConversationTokenRequest) =>
         post<ConversationToken>(path`conversations/${id}/tokens`, request),
+      /** A user's transcript, oldest first. */
       messages: (id: string, query?: ConversationQuery) => transcript(transport, id, query),
+      /** Stops a user's unfinished turns. */
       cancel: (id: string, query?: ConversationQuery) => cancelConversation(transport, id, query),
     },
 
@@ -182,35 +194,51 @@ export function createClient(options: ClientOptions) {
       /** Creates or replaces it. The reply has its next three ticks. */
       put: (id: string, schedule: ScheduleDefinition) =>
         transport.json<ScheduleView>({ method: "PUT", path: path`schedules/${id}`, json: schedule }),
+      /** With its last tick and its next three. */
       get: (id: string) => get<ScheduleView>(path`schedules/${id}`),
+      /** The workspace's schedules. */
       list: (query?: SchedulesQuery) => get<SchedulePage>("schedules", query),
+      /** Its ticks start no run until it is resumed. */
       pause: (id: string) => tell({ method: "POST", path: path`schedules/${id}/pause` }),
+      /** Goes on from the next tick. */
       resume: (id: string) => tell({ method: "POST", path: path`schedules/${id}/resume` }),
+      /** Runs that it has started go on. */
       delete: (id: string) => remove(path`schedules/${id}`),
     },
 
     webhooks: {
+      /** The reply has its secret, which is shown only this once. */
       create: (request: WebhookRequest) => postOnce<WebhookWithSecret>("webhooks", request),
+      /** Without its secret. */
       get: (id: string) => get<WebhookView>(path`webhooks/${id}`),
+      /** The workspace's webhooks. */
       list: async () => (await get<{ webhooks: WebhookView[] }>("webhooks")).webhooks,
+      /** Gives it a new secret. */
       rotate: (id: string, request: RotationRequest = {}) =>
         postOnce<WebhookWithSecret>(path`webhooks/${id}/rotate`, request),
       /** Newest first. */
       deliveries: (id: string, query?: DeliveriesQuery) =>
         get<DeliveryPage>(path`webhooks/${id}/deliveries`, query),
+      /** Sends a delivery again, whatever its status. */
       resend: (id: string, deliveryId: string) =>
         post<DeliveryView>(path`webhooks/${id}/deliveries/${deliveryId}/resend`, {}),
+      /** Deletes its deliveries too. */
       delete: (id: string) => remove(path`webhooks/${id}`),
     },
 
     keys: {
+      /** The workspace's keys, without their secrets. */
       list: async (workspaceId?: string) => (await get<{ keys: KeyView[] }>("keys", { workspaceId })).keys,
+      /** The reply has the key itself, which is shown only this once. */
       create: (request: KeyRequest) => postOnce<NewKey>("keys", request),
+      /** Ends the tokens that it made too. */
       revoke: (id: string, workspaceId?: string) => remove(path`keys/${id}`, { workspaceId }),
     },
 
     workspaces: {
+      /** For the operator. */
       list: async () => (await get<{ workspaces: WorkspaceView[] }>("workspaces")).workspaces,
+      /** For the operator. */
       create: (id: string) => post<{ id: string }>("workspaces", { id }),
     },
 
@@ -222,10 +250,13 @@ export function createClient(options: ClientOptions) {
       /** All of them or none. */
       publish: async (agents: AgentDefinition[], { activate }: { activate?: boolean } = {}) =>
         (await post<{ agents: PublicationView[] }>("agents", { agents, activate })).agents,
+      /** New runs get this version. An older one rolls back. */
       activate: ({ id, version }: AgentRef) =>
         tell({ method: "POST", path: path`agents/${id}/activate`, json: { version } }),
+      /** It is refused while unfinished runs use the version. */
       retire: ({ id, version }: AgentRef) =>
         tell({ method: "POST", path: path`agents/${id}/retire`, json: { version } }),
+      /** Who published, activated and retired what. */
       changes: async (id: string) =>
         (await get<{ changes: AgentChangeView[] }>(path`agents/${id}/changes`)).changes,
     },

@@ -11,6 +11,7 @@ type TokenOptions = Connection & { token: string };
 function viewing(transport: Transport) {
   return {
     ...reading<UserView, UserEvent>(transport),
+    /** A deliverable. */
     download: (sha256: string) => download(transport, sha256),
   };
 }
@@ -30,12 +31,15 @@ export function createConversationClient(options: TokenOptions & { conversationI
   const post = <Reply>(path: string, json: unknown) => transport.json<Reply>({ method: "POST", path, json });
   return {
     ...viewing(transport),
+    /** The transcript, oldest first. */
     messages: () => transcript(transport, options.conversationId),
     /** Answers the open question, or else starts a turn or joins the one at work. */
     send: (text: string, { messageId = ulid() }: { messageId?: string } = {}) =>
       post<Submitted>("runs", { request: text, messageId }),
+    /** Approves or denies a call that is the user's to decide. */
     decide: (approvalId: string, decision: ApprovalDecision) =>
       post<UserView>(path`approvals/${approvalId}`, decision),
+    /** Stops the user's unfinished turns. */
     cancel: () => cancelConversation(transport, options.conversationId),
   };
 }

@@ -18,7 +18,7 @@ export function reading<View extends { result?: unknown }, Event extends { seq: 
     });
 
   return {
-    /** With `waitSeconds`, it answers at the run's end or after that long. */
+    /** The run's status, and its result if it has ended. With `waitSeconds`, it waits that long for the end. */
     get: (runId: string, options: { waitSeconds?: number; signal?: AbortSignal } = {}) =>
       view(runId, options.waitSeconds, options.signal),
 

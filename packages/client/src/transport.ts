@@ -12,6 +12,7 @@ export type Connection = {
   retryMs?: number;
   /** How long `wait` and `follow` outlast a gateway that has gone away. 5 minutes, if absent. */
   reconnectMs?: number;
+  /** In place of the global `fetch`. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 };
 

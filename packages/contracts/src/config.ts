@@ -22,6 +22,7 @@ export type Repository = {
 };
 
 export type Workspace = {
+  /** Its folder. If absent, one in the data folder. */
   dir?: string;
   /** Holds beside each agent's own policy: the stricter decision stands. */
   policy?: PolicyRule[];
@@ -38,23 +39,29 @@ export type Secret =
   string | { env: string } | ((workspaceId: string) => string | undefined | Promise<string | undefined>);
 
 export type Config<Entry = Agent | AgentDefinition> = {
+  /** By name: for agents as data, and for older versions that unfinished runs have pinned. */
   models?: Record<string, Model>;
-  /** A name may appear at several versions. New agents get the last; older agents keep theirs. */
+  /** For agents as data, older versions, and checks. Of several versions of a name, new agents get the last. */
   tools?: readonly Tool[];
   /** The first is the default. An Agent brings its own code, and a definition names it in the other lists. */
   agents?: readonly Entry[];
+  /** For agents as data, and older versions. */
   middleware?: readonly Middleware[];
   /** SKILL.md folders, or folders of them. A relative path starts at the config file. */
   skills?: readonly string[];
+  /** By name: for agents as data, and older versions. */
   retrievers?: Record<string, Retriever>;
   /** Takes the place of the agents stored in Postgres. */
   loader?: AgentLoader;
   /** The agent for an input that names none, where that isn't the first of `agents`. */
   defaultAgent?: string;
-  /** What a published agent may ask for at most. */
+  /** What a published agent may ask for at most. `maxDepth` is 8 if absent. */
   ceilings?: { budget?: Budget; maxDepth?: number; tools?: readonly string[] };
+  /** What a run's `source` may name: a git URL or a path, alone or with a `setup`. */
   repositories?: Record<string, string | Repository>;
+  /** Each tenant's folder, policy and limits, by its id. */
   workspaces?: Record<string, Workspace>;
+  /** By name. Results are masked of a call's own values, and of each secret's last 16 in each workspace. */
   secrets?: Record<string, Secret>;
   /** By id. Each is in its input's `workspaceId`, or else in `default`. */
   schedules?: Record<string, ScheduleDefinition>;

@@ -44,5 +44,7 @@ export function writeStarter(starter: Starter, dir: string): void {
 }
 
 function isInstalledFor(dir: string): boolean {
-  return existsSync(join(dir, "node_modules/surety")) || (dirname(dir) !== dir && isInstalledFor(dirname(dir)));
+  return (
+    existsSync(join(dir, "node_modules/surety")) || (dirname(dir) !== dir && isInstalledFor(dirname(dir)))
+  );
 }
