@@ -62,6 +62,7 @@ export async function follow(page: string, { installed = false } = {}) {
       for (const [name, value] of look().found) values.set(name, value);
     }
   }
+  return { withPorts };
 }
 
 /** The first line of `expected` that `output` lacks in that order, and the placeholders' values. */
