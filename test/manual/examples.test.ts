@@ -55,7 +55,7 @@ it("every YAML example is something that Surety takes", () => {
   const readers = [
     ...["contract", "plan", "stubs"].map(asField),
     (data) => RunInput.parse(data),
-    (data) => parseAgent(data, "agent"),
+    (data) => parseAgent({ ...data, version: data.version?.toString() }, "agent"),
     (data) => parseTasks(Buffer.from(JSON.stringify(data)), "evals.yaml"),
   ];
   const fits = (data) =>
