@@ -27,7 +27,7 @@ function transcript() {
     execFileSync(process.execPath, [bin, "init", "coding"], { cwd, env });
     const script = `"$0" "$1" ${COMMAND} --data-dir "$2" 2>&1`;
     const { status, stdout } = spawnSync("sh", ["-c", script, process.execPath, bin, dataDir], { cwd, env });
-    if (status !== 0) throw new Error(`The run did not complete:\n${stdout}`);
+    if (status !== 0) throw new Error(`The run did not complete:\n${String(stdout)}`);
     return String(stdout).split("\n");
   } finally {
     for (const folder of [dataDir, cwd]) removeDataFolder(folder);

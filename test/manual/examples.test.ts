@@ -28,8 +28,16 @@ function pathOf({ place, file, language }: Block) {
 it("every example and starting point compiles against the package's types", () => {
   const blocks = blocksIn("ts", "tsx", "js");
   const compilerOptions = {
-    ...{ module: "nodenext", target: "es2023", lib: ["es2023", "dom"], types: ["node"], jsx: "react-jsx" },
-    ...{ strict: true, noImplicitAny: false, checkJs: true, skipLibCheck: true, noEmit: true },
+    module: "nodenext",
+    target: "es2023",
+    lib: ["es2023", "dom"],
+    types: ["node"],
+    jsx: "react-jsx",
+    strict: true,
+    noImplicitAny: false,
+    checkJs: true,
+    skipLibCheck: true,
+    noEmit: true,
   };
   const home = writeFolder(freshFolder(), {
     ...Object.fromEntries(blocks.map((block) => [pathOf(block), moduleOf(block)])),
@@ -50,7 +58,7 @@ it("every example and starting point compiles against the package's types", () =
   expect(blocks.length).toBeGreaterThan(20);
 });
 
-it("every YAML example is something that Surety takes", () => {
+it("every YAML example is something that Surety takes, unless it is marked foreign", () => {
   const asField = (name: string) => (data) => RunInput.parse({ request: "Go.", [name]: data });
   const readers = [
     ...["contract", "plan", "stubs"].map(asField),

@@ -63,7 +63,7 @@ export type Route = z.infer<typeof Route>;
 export const AgentDefinition = z.strictObject({
   /** What a caller gives as `agentId`. */
   id: Id,
-  /** If absent, a hash of the definition, its models' ids and its tools' versions and schemas. */
+  /** If absent, a hash of the definition, its models' ids, and its tools' versions and input schemas. */
   version: Version.optional(),
   /** Shown to an agent that may delegate to this one. */
   name: Label.optional(),
