@@ -1,12 +1,14 @@
 // The pages on the client and the config. They are read from the source, because the build drops many comments.
 import { resolve } from "node:path";
 import { SymbolFlags } from "typescript/sync";
-import * as schemas from "#contracts";
+import * as contracts from "#contracts";
 import { code, page, table } from "./markdown.mjs";
 import { reporter } from "./report.mjs";
 
 const SOURCES = ["packages/client/src/index.ts", "packages/host/src/public.ts"].map((file) => resolve(file));
 const LONGEST_TYPE = 110;
+/** A field without a comment may have a description in its schema. */
+const SCHEMAS = new Map(Object.entries(contracts));
 
 /** What the config's type parameters stand for. */
 const PARAMETERS = { Entry: "(Agent | AgentDefinition)", Tools: "Tool[]", Hooks: "Middleware[]" };
@@ -114,7 +116,7 @@ export function typeReferences(api) {
         const isRecord =
           hasFields && type.getCallSignatures().length === 0 && type.getProperties().length > 0;
         if (!EXPLAINED[name])
-          sections.set(name, isRecord ? fields(type, schemas[name]) : linked(spelled(type)));
+          sections.set(name, isRecord ? fields(type, SCHEMAS.get(name)) : linked(spelled(type)));
       }
       const sorted = [...sections].sort(([a], [b]) => (a < b ? -1 : 1));
       const links = Object.keys(EXPLAINED)
