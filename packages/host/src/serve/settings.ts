@@ -51,7 +51,8 @@ export const readSettings = (env: NodeJS.ProcessEnv): Settings => read(Variables
 
 export const readNatsOptions = (env: NodeJS.ProcessEnv) => natsOptionsOf(read(NatsVariables, env));
 
-export function natsOptionsOf(settings: z.infer<typeof NatsVariables>): NatsOptions {
+/** Naming the return type would bring the types of `pg`, which users lack, into those of `surety/testing`. */
+export function natsOptionsOf(settings: z.infer<typeof NatsVariables>) {
   return {
     url: settings.NATS_URL,
     tls: { caFile: settings.NATS_CA, certFile: settings.NATS_CERT, keyFile: settings.NATS_KEY },
@@ -59,7 +60,7 @@ export function natsOptionsOf(settings: z.infer<typeof NatsVariables>): NatsOpti
     nkeyFile: settings.NATS_NKEY,
     domain: settings.SURETY_NATS_DOMAIN,
     replicas: settings.SURETY_NATS_REPLICAS,
-  };
+  } satisfies NatsOptions;
 }
 
 /** An empty variable counts as unset, because compose passes on one that it was not given as empty. */
