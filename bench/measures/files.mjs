@@ -17,10 +17,10 @@ export async function files(stack, report) {
 
   async function downloadSlowly({ sha256 }) {
     const headers = { authorization: `Bearer ${stack.apiKey}` };
-    const { body } = await fetch(`${stack.url}/v1/artifacts/${sha256}`, { headers });
+    const response = await fetch(`${stack.url}/v1/artifacts/${sha256}`, { headers });
     await sleep(10_000);
     let bytes = 0;
-    for await (const chunk of body) bytes += chunk.length;
+    for await (const chunk of response.body) bytes += chunk.length;
     if (bytes !== BYTES) throw new Error(`A download had ${bytes} bytes.`);
   }
   await Promise.all(Array.from({ length: 60 }, (_, index) => downloadSlowly(attachments[index % 2])));

@@ -8,15 +8,25 @@ export async function readBody(
 ): Promise<Uint8Array> {
   const declared = request.headers.get("content-length");
   if (Number(declared) > maxBytes) throw refusal();
-  const bytes = await (declared ? whole(request) : upTo(maxBytes, request)).catch((error: unknown) => {
-    throw new SuretyError("invalid_input", `The body broke off: ${messageOf(error)}. Send it again.`);
-  });
+  const bytes = await (declared ? whole(request, Number(declared)) : upTo(maxBytes, request)).catch(
+    (error: unknown) => {
+      throw new SuretyError("invalid_input", `The body broke off: ${messageOf(error)}. Send it again.`);
+    },
+  );
   if (bytes.length > maxBytes) throw refusal();
   return bytes;
 }
 
-async function whole(request: Request): Promise<Uint8Array> {
-  return new Uint8Array(await request.arrayBuffer());
+/** `arrayBuffer` is quickest for a small body, and holds three copies of a large one. */
+async function whole(request: Request, length: number): Promise<Uint8Array> {
+  if (length < 2 ** 20) return new Uint8Array(await request.arrayBuffer());
+  const bytes = Buffer.alloc(length);
+  let size = 0;
+  for await (const chunk of request.body ?? []) {
+    bytes.set(chunk, size);
+    size += chunk.length;
+  }
+  return bytes.subarray(0, size);
 }
 
 async function upTo(maxBytes: number, { body }: Request): Promise<Uint8Array> {
