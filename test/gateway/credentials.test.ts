@@ -52,6 +52,9 @@ describe("NATS", () => {
     const denied = { code: "PERMISSIONS_VIOLATION" };
     for (const subject of [
       longAck("another"),
+      // NATS would take each for an ack of the other consumer, which can also ask for its next message.
+      "$JS.ACK.SURETY_EVENTS.another.SURETY_EVENTS.acme.1.1.1",
+      "$JS.ACK.SURETY_EVENTS.acme.SURETY_EVENTS.another.1.1.1.1.0",
       "surety.v1.input.default",
       "surety.v1.events.acme.r1.run.finished",
       "surety.internal.mailbox.planner",
