@@ -30,3 +30,14 @@ it("counts the runs that the database had before the migration", async () => {
   await spend(store, "after", exchange(1, 4));
   expect(await bill(store, { groupBy: "model" })).toEqual({ large: [2, 7] });
 });
+
+it("counts long runs from before the migration a few at a time, so that no query times out", async () => {
+  const { store, query } = await freshStore();
+  for (const runId of ["a", "b", "c"]) await spend(store, runId, exchange(1, 1));
+  await query("delete from uncounted; insert into uncounted select id, 1, 6000 from runs");
+
+  expect(await store.usage.catchUp()).toBe(false);
+  expect(await query("select from uncounted")).toHaveLength(1);
+  expect(await store.usage.catchUp()).toBe(true);
+  expect(await bill(store, { groupBy: "model" })).toEqual({ large: [3, 3] });
+});

@@ -5,8 +5,15 @@ import { type Db, lockName } from "./database.ts";
 import { SPANS, stretchesOf } from "./usage-spans.ts";
 
 const NOTES_AT_ONCE = 2_000;
+/** The migration notes whole runs. A reply takes 0.1 ms to count, so 2,000 long runs would outlast the query's timeout. */
+const EVENTS_AT_ONCE = 10_000;
 const EPOCH = sql`date '1970-01-01'`;
-const A_BATCH = sql`ctid = any(array(select ctid from uncounted limit ${NOTES_AT_ONCE}))`;
+const EVENTS = sql`to_seq - from_seq + 1`;
+const A_BATCH = sql`ctid = any(array(
+  select ctid from (
+    select ctid, sum(${EVENTS}) over (rows unbounded preceding) - (${EVENTS}) as earlier
+    from (select ctid, * from uncounted limit ${NOTES_AT_ONCE}) notes
+  ) notes where earlier < ${EVENTS_AT_ONCE}))`;
 
 /** Every run and every request is under one agent, so those rows also give the days and the workspaces. */
 const FROM_AGENTS: Partial<Record<UsageGroup, RawBuilder<string>>> = {
@@ -18,7 +25,8 @@ export function postgresUsage(db: Db): Usage {
   return {
     async catchUp() {
       if ((await sql`select from uncounted limit 1`.execute(db)).rows.length === 0) return true;
-      return (await db.transaction().execute((transaction) => count(transaction, A_BATCH))) < NOTES_AT_ONCE;
+      const { notes, events } = await db.transaction().execute((transaction) => count(transaction, A_BATCH));
+      return notes < NOTES_AT_ONCE && events < EVENTS_AT_ONCE;
     },
 
     async report(filter) {
@@ -51,14 +59,16 @@ const ADD_TO_ROW = sql`
 
 const SUMS = sql`sum(runs), sum(input_tokens), sum(output_tokens), sum(cost_usd)`;
 
+type Counted = { notes: number; events: number };
+
 /**
  * Moves these notes into the sums, and returns how many there were. One caller counts at a time, so whoever has had
  * a turn sees all that was noted before. A fork's copied events were paid for by its original. A reply doesn't name
  * its model: the request does, and a run's first request to a model counts the run for it.
  */
-async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<number> {
+async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<Counted> {
   await lockName(transaction, "usage");
-  const { rows } = await sql<{ notes: number }>`
+  const { rows } = await sql<Counted>`
     with note as (delete from uncounted where ${notes} returning *),
     owner as materialized (
       select id as run, workspace_id, agent_id, user_id, (input -> 'labels')::jsonb as labels,
@@ -103,8 +113,10 @@ async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<numbe
       from share, unnest(${SPANS}::text[]) span, cast(date_trunc(span, day::timestamp) as date) start
       group by dimension, workspace_id, span, start, key, is_eval ${ADD_TO_ROW}
     )
-    select count(*)::integer as notes from note`.execute(transaction);
-  return rows[0]?.notes ?? 0;
+    select count(*)::integer as notes, coalesce(sum(${EVENTS}), 0)::float8 as events from note`.execute(
+    transaction,
+  );
+  return rows[0] as Counted;
 }
 
 /** Call it before the runs' events are deleted. */
