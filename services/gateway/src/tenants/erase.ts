@@ -18,7 +18,7 @@ export async function eraseUser(
   user: User,
   by: string,
 ): Promise<Erased> {
-  const { store, clock } = runtime;
+  const { store, clock, logger } = runtime;
   const { workspaceId, userId } = user;
   if (!store.purge) {
     throw new SuretyError(
@@ -30,11 +30,7 @@ export async function eraseUser(
   const until = clock.now() + WAIT_MS;
   async function waitWhile(isPending: () => Promise<boolean>, what: string) {
     while (await isPending()) {
-      if (clock.now() > until)
-        throw new SuretyError(
-          "erasure_unfinished",
-          `${what}, so the user is not yet erased. Repeat this shortly.`,
-        );
+      if (clock.now() > until) throw cutShort(what);
       await sleep(clock, POLL_MS);
     }
   }
@@ -48,9 +44,13 @@ export async function eraseUser(
 
     // Before the purge, after which nothing tells whose run a refused signal was for.
     const runIds = new Set(rows.map(({ runId }) => runId));
-    await nats?.eraseRejections(workspaceId, (json) => {
+    function isHers(json: string): boolean {
       const { runId = "", original } = JSON.parse(json) as Rejection;
       return runIds.has(runId) || namesUser(original, userId);
+    }
+    await nats?.eraseRejections(workspaceId, isHers).catch((err: unknown) => {
+      logger.warn({ err, workspaceId }, "Could not erase a user's rejections in NATS");
+      throw cutShort("NATS could not be cleared");
     });
 
     const counts = await store.purge(user);
@@ -72,6 +72,9 @@ export async function eraseUser(
   }
   return erased;
 }
+
+const cutShort = (cause: string) =>
+  new SuretyError("erasure_unfinished", `${cause}, so the user is not yet erased. Repeat this shortly.`);
 
 async function runsOf(
   { store }: Runtime,
