@@ -54,6 +54,7 @@ it("stops a run at its workspace's cap, and then refuses new ones but not a repe
   expect([stopReason, of("model.requested").length]).toEqual(["max_cost", 1]);
   expect(of("run.stopping")[0].detail).toContain("cap of $0.01 a month");
   expect(await refusalOf(world.submit({}))).toMatchObject({ status: 402, code: "spending_cap" });
+  expect(await refusalOf(world.client.fork("first", { at: 1 }))).toMatchObject({ code: "spending_cap" });
   expect(await world.submit({ runId: "first" })).toBe("first");
 });
 

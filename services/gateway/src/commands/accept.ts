@@ -106,8 +106,7 @@ export async function admit(
   if (onBusy !== "queue") await requireFormat(runtime.store, 2, `"onBusy": "${onBusy}"`);
   checkTimes(input);
   checkAgainst(agent, settings, input);
-  const unpriced = settings.caps?.unpriced(workspaceId, Object.values(agent.models));
-  if (unpriced) throw new SuretyError("invalid_input", unpriced);
+  checkPrices(settings, workspaceId, agent);
   await checkContext(runtime, agent, input.context);
   const heldOut = heldOutOf(input);
   const uploads = [
@@ -117,6 +116,11 @@ export async function admit(
   ];
   await checkArtifacts(runtime, workspaceId, uploads);
   return { agent, heldOut, uploads };
+}
+
+export function checkPrices({ caps }: AcceptSettings, workspaceId: string, { models }: Agent): void {
+  const unpriced = caps?.unpriced(workspaceId, Object.values(models));
+  if (unpriced) throw new SuretyError("invalid_input", unpriced);
 }
 
 /** Apart from `admit`, because a schedule may be saved today for a day on which there is money again. */

@@ -3,6 +3,7 @@ import type { Agent, Artifact, Forked, ForkRequest, NewEvent, RunEvent, RunKey }
 import { artifactOf, type Runtime, readSeries } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
 import { historyOf } from "../history.ts";
+import { type AcceptSettings, checkPrices, checkSpend } from "./accept.ts";
 import { idTaken } from "./busy.ts";
 import { forkEvents } from "./fork-events.ts";
 import { checkpointsOfTree } from "./fork-files.ts";
@@ -10,6 +11,7 @@ import { checkpointsOfTree } from "./fork-files.ts";
 /** Starts a run with a copy of another's history. Nothing is appended to the original. */
 export async function fork(
   runtime: Runtime,
+  settings: AcceptSettings,
   key: RunKey,
   request: ForkRequest & { by: string },
 ): Promise<Forked> {
@@ -30,6 +32,9 @@ export async function fork(
   const agent = await agentFor(runtime, point, request);
   const [problem] = planProblems(point.input.workflow ?? [], agent);
   if (problem) throw refusal(`Agent "${agent.id}" can't carry out this run's plan: ${problem}.`);
+  // The planner lets judges pass a cap, so each fork of a run's end would pay for them again.
+  checkPrices(settings, key.workspaceId, agent);
+  await checkSpend(settings, key.workspaceId);
   const former = await runtime.agentOf(point).catch(unlessGone);
   const work = tools === "live" ? await workSoFar(runtime, key, inherited) : undefined;
 

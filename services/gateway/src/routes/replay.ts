@@ -15,10 +15,10 @@ export const replayRoutes = [
     access: ["submit"],
     body: ForkRequest,
     replies: { 202: { description: "The fork is committed.", json: Forked } },
-    async handle({ http, runtime, caller, params, body }) {
+    async handle({ http, runtime, settings, caller, params, body }) {
       if (!caller.scopes.includes("read"))
         throw new SuretyError("forbidden", "Forking needs a key with the scopes submit and read.");
-      const forked = await fork(runtime, runOf(caller, params), { ...body, by: caller.userId });
+      const forked = await fork(runtime, settings, runOf(caller, params), { ...body, by: caller.userId });
       return http.json(forked, 202, { location: `/v1/runs/${forked.runId}` });
     },
   }),
