@@ -1,4 +1,3 @@
-import { ReadableStream } from "node:stream/web";
 import { parseUserData, SuretyError } from "#base";
 import { ArtifactRef, MAX_ARTIFACT_BYTES, MediaType, UploadQuery } from "#contracts";
 import { artifactOf, type Runtime } from "#runtime";
@@ -60,10 +59,29 @@ export const artifactRoutes = [
       if (!artifact)
         throw new SuretyError("unknown_artifact", `There is no artifact ${sha256} in this workspace.`);
       const headers = { ...inertHeaders(artifact.ref), "content-length": String(artifact.ref.bytes) };
-      return http.body(ReadableStream.from(artifact.read()) as globalThis.ReadableStream, 200, headers);
+      if (http.req.method === "HEAD") return http.body(null, 200, headers);
+      return http.body(await streamOf(artifact.read()), 200, headers);
     },
   }),
 ];
+
+/** Waits for the first chunk, because after the status is sent an outage can only cut the connection. */
+async function streamOf(content: AsyncIterable<Uint8Array>): Promise<ReadableStream<Uint8Array>> {
+  const chunks = content[Symbol.asyncIterator]();
+  let first: IteratorResult<Uint8Array> | undefined = await chunks.next();
+  return new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const next = first ?? (await chunks.next());
+        first = undefined;
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+      cancel: async () => void (await chunks.return?.()),
+    },
+    { highWaterMark: 0 },
+  );
+}
 
 const TURNS_WITH_DOWNLOADS = 100;
 
