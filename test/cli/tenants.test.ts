@@ -1,7 +1,10 @@
-import { expect, it } from "vitest";
+import { once } from "node:events";
+import { serve } from "@hono/node-server";
+import { expect, it, onTestFinished } from "vitest";
 import { freshStore } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { exchange, spend } from "../../packages/adapters/src/store/contract/usage.fixture.ts";
 import { createProgram } from "../../packages/cli/src/program.ts";
+import { WORKSPACE_HEADER } from "../../packages/contracts/src/index.ts";
 import { gatewayOn, OPERATOR_KEY } from "../gateway/gateway.fixture.ts";
 import { surety } from "../support/stack.ts";
 
@@ -13,7 +16,7 @@ it("offers --workspace on every command that has to do with one", () => {
     ...command.commands.flatMap(without),
   ];
   expect(without(createProgram()).sort().join(" ")).toBe(
-    "deploy dev doctor init migrate rebuild serve verify",
+    "deploy dev doctor init migrate rebuild release-folder serve verify",
   );
 });
 
@@ -35,4 +38,25 @@ it("shows a workspace's usage, before and after a user is erased", async () => {
   expect(
     (await cli("usage --by user --workspace acme")).stdout.replace(/ +/g, " ").split("\n").slice(1),
   ).toEqual(["(erased) 1 10 1 $1.0000", "bo 1 20 2 $2.0000", "(total) 2 30 3 $3.0000", ""]);
+});
+
+it("keeps to the workspace's keys on a gateway that ignores the header, as the first release's does", async () => {
+  const { gateway, client } = await gatewayOn({ workspaces: ["acme"] });
+  function fetch(request) {
+    const headers = new Headers(request.headers);
+    headers.delete(WORKSPACE_HEADER);
+    return gateway.fetch(new Request(request, { headers }));
+  }
+  const server = serve({ fetch, hostname: "127.0.0.1", port: 0 });
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const env = { SURETY_URL: `http://127.0.0.1:${server.address().port}`, SURETY_API_KEY: OPERATOR_KEY };
+  const cli = async (...args) =>
+    JSON.parse((await surety(["keys", ...args, "--workspace=acme", "--json"], { env })).stdout);
+
+  const { id, workspaceId } = await cli("create", "shop");
+  expect(workspaceId).toBe("acme");
+  expect(await cli("list")).toMatchObject({ keys: [{ id }] });
+  await cli("revoke", id);
+  expect(await client.keys.list("acme")).toEqual([]);
 });

@@ -5,8 +5,10 @@ import type { ClientFlags } from "../flags.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
 import { counted, timeOf } from "../words.ts";
 
+/* The key commands also name the workspace in the request, since a gateway of the first release ignores the header. */
+
 export async function listKeys(flags: ClientFlags): Promise<void> {
-  const keys = await withClient(flags, (client) => client.keys.list());
+  const keys = await withClient(flags, (client) => client.keys.list(flags.workspace));
   if (flags.json) return printJson({ keys });
   printTable(
     ["KEY", "NAME", "USER", "SCOPES", "CREATED"],
@@ -20,7 +22,11 @@ export async function createKey(
   flags: ClientFlags & { scopes: string; user?: string },
 ): Promise<void> {
   const scopes = flags.scopes.split(/[\s,]+/).filter(Boolean);
-  const request = parseUserData(KeyRequest, { name, scopes, userId: flags.user }, "key");
+  const request = parseUserData(
+    KeyRequest,
+    { name, scopes, userId: flags.user, workspaceId: flags.workspace },
+    "key",
+  );
   const created = await withClient(flags, (client) => client.keys.create(request));
   if (flags.json) return printJson(created);
   note(`Created key ${created.id} in workspace ${created.workspaceId}. It is shown only this once:`);
@@ -28,7 +34,7 @@ export async function createKey(
 }
 
 export async function revokeKey(id: string, flags: ClientFlags): Promise<void> {
-  await withClient(flags, (client) => client.keys.revoke(id));
+  await withClient(flags, (client) => client.keys.revoke(id, flags.workspace));
   if (flags.json) printJson({ id });
   else print(`Revoked key ${id}.`);
 }
