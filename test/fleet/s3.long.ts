@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { migrate, openPostgres } from "../../packages/adapters/src/index.ts";
 import { freshStore, openForTest } from "../../packages/adapters/src/postgres/postgres.fixture.ts";
 import { note, script } from "../../packages/adapters/src/store/contract/runs.fixture.ts";
 import { artifactOf } from "../../packages/runtime/src/index.ts";
+import { call, say } from "../../packages/testing/src/index.ts";
 import { formatOneDatabase } from "../support/fresh.ts";
+import { startWorld } from "../support/world.ts";
 import { startS3 } from "./servers.ts";
 
 let s3;
@@ -52,6 +54,31 @@ it("purges the objects of purged runs and of refused commits, and no others", as
   await expect(plain.purge({ userId: "leaving" })).rejects.toThrow("Set SURETY_ARTIFACTS");
   await store.purge({ userId: "leaving" });
   expect(await keys()).toEqual([expect.stringContaining(shared.ref.sha256)]);
+});
+
+it("erases a user's attachments and calls' outputs from the bucket, and nobody else's", async () => {
+  const env = { ...s3.env, SURETY_ARTIFACTS: "s3://record/erasure" };
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const world = await startWorld({
+    script: ({ user, step }) => {
+      const command = `yes printed-by-${user.includes("sent-by-ann") ? "ann" : "bo"} | head -c 400000`;
+      return [call("shell", { command }), say("Done.")][step];
+    },
+  });
+  for (const userId of ["ann", "bo"]) {
+    const text = `sent-by-${userId}\n`.repeat(40_000);
+    const attachment = await world.client.artifacts.upload(text, { mediaType: "text/plain" });
+    await world.run({ userId, attachments: [attachment] });
+  }
+  async function markers() {
+    const contents = await Promise.all((await s3.keys("erasure/")).map((key) => s3.read(key)));
+    return [...new Set(contents.join("\n").match(/(sent|printed)-by-(ann|bo)/g))].sort();
+  }
+
+  expect(await markers()).toEqual(["printed-by-ann", "printed-by-bo", "sent-by-ann", "sent-by-bo"]);
+  await world.client.users.erase("ann");
+  expect(await markers()).toEqual(["printed-by-bo", "sent-by-bo"]);
 });
 
 it("never leaves an event without its artifact, however purges and commits of one content interleave", async () => {

@@ -100,6 +100,7 @@ export async function startS3() {
       AWS_ACCESS_KEY_ID: accessKeyId,
       AWS_SECRET_ACCESS_KEY: secretAccessKey,
     },
+    read: async (key: string) => (await client.fetch(`${origin}/record/${key}`)).text(),
     async keys(prefix = "artifacts/") {
       const listing = await (await client.fetch(`${origin}/record?list-type=2&prefix=${prefix}`)).text();
       return listing.match(/(?<=<Key>)[^<]+/g) ?? [];
