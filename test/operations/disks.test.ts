@@ -92,6 +92,33 @@ it("makes a checkout again on another executor when its disk is gone, for a run,
   expect(dataOf(await client.events("round"), "validation.voided")).toHaveLength(1);
 }, 120_000);
 
+it("tells the model when a lost checkout had changes that could not be kept", async () => {
+  const look = hold(run("cat sum.js; ls"));
+  const told = [];
+  const { client, executor, start } = await startServices({
+    script: [
+      FIX,
+      run("truncate -s 40M large; touch small"),
+      look,
+      ({ user }) => (told.push(user), say("Done.")),
+    ],
+    tools: [shell()],
+    config: { repositories: { sums: repository(PROJECT) } },
+  });
+  await client.submit({ runId: "r1", request: "Go.", source: { repository: "sums" } });
+  await look.reached;
+  await start("executor", ownDisk());
+  await executor.stop();
+  look.release();
+
+  await client.wait("r1");
+  const { observation } = dataOf(await client.events("r1"), "tool.finished").find(({ observation }) =>
+    observation.includes("a + b"),
+  );
+  expect(observation).not.toContain("small");
+  expect(told).toEqual([expect.stringMatching(/Your latest changes are missing.*large/s)]);
+}, 120_000);
+
 it("sends each run's calls to the executor that has its checkout or its page", async () => {
   const page = defineTool({
     name: "page",

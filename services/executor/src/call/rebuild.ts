@@ -4,6 +4,7 @@ import {
   Baseline,
   BaselineArguments,
   defineTool,
+  event,
   REBUILD,
   type RunEvent,
   type Tool,
@@ -34,8 +35,23 @@ export function rebuild({ runtime, folders }: Executor, root: RunState): Tool {
   });
 }
 
-/** The root's baseline, those of the children at work, and now. Before the root's there is no work. */
-async function stagesOf({ store }: Runtime, { workspaceId, runId }: RunState): Promise<Stage[]> {
+/** Tells the model what its new checkout has, and what it lacks. */
+export async function checkoutLost(runtime: Runtime, root: RunState) {
+  const { checkpoints } = await recordOf(runtime, root);
+  const problem = checkpoints.sort((a, b) => a.seenAt - b.seenAt).at(-1)?.problem;
+  const kept = problem
+    ? `Your latest changes are missing, since they could not be stored (${problem}). Look at what is there before you go on.`
+    : "It has your changes up to your last call that finished.";
+  return event("checkout.lost", {
+    note:
+      `The machine that held your working folder is gone, so the folder was made again on another. ${kept} ` +
+      "Lost are: what an interrupted call did, files that git ignores (apart from what the repository's setup " +
+      "installs), your commits, and any open browser page.",
+  });
+}
+
+/** The checkpoints of a tree of runs, and the baselines of those that are at work. */
+async function recordOf({ store }: Runtime, { workspaceId, runId }: RunState) {
   const checkpoints = [];
   const baselines = [];
   for (const member of await store.log.list({ workspaceId, rootRunId: runId, limit: MAX_TREE })) {
@@ -43,13 +59,20 @@ async function stagesOf({ store }: Runtime, { workspaceId, runId }: RunState): P
     checkpoints.push(...checkpointsIn(history));
     if (member.status !== "finished") baselines.push(...baselineIn(history));
   }
+  return { checkpoints, baselines };
+}
+
+/** The root's baseline, those of the children at work, and now. Before the root's there is no work. */
+async function stagesOf(runtime: Runtime, root: RunState): Promise<Stage[]> {
+  const { workspaceId, runId } = root;
+  const { checkpoints, baselines } = await recordOf(runtime, root);
   const [first, ...ofChildren] = baselines.sort((a, b) => a.at - b.at);
   if (first?.runId !== runId) return [];
 
   const stages: Stage[] = [{ series: new Uint8Array(), baseline: first }];
   for (const baseline of [...ofChildren, undefined]) {
     const earlier = checkpoints.filter(({ seenAt }) => seenAt <= (baseline?.at ?? Infinity));
-    stages.push({ series: await readSeries(store.artifacts, workspaceId, earlier), baseline });
+    stages.push({ series: await readSeries(runtime.store.artifacts, workspaceId, earlier), baseline });
   }
   return stages;
 }

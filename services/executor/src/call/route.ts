@@ -1,4 +1,4 @@
-import { DEFAULT_WORKSPACE, event, MAKE_A_CHECKOUT, REBUILD, ROOT_TASK, SURVEY } from "#contracts";
+import { DEFAULT_WORKSPACE, MAKE_A_CHECKOUT, REBUILD, ROOT_TASK, SURVEY } from "#contracts";
 import { type Decision, defer, keyOf, NOTHING, SILENT_AFTER_MS } from "#runtime";
 import {
   executorMailbox,
@@ -13,14 +13,9 @@ import {
   setupFailed,
 } from "#state";
 import type { ResolvedCall } from "../attempt/job.ts";
+import { checkoutLost } from "./rebuild.ts";
 
 const ASK_AGAIN: Decision = { events: [], retryInMs: 500 };
-const LOST = event("checkout.lost", {
-  note:
-    "The machine that held your working folder is gone, so the folder was made again on another. It has your " +
-    "changes up to your last call that finished. Lost are: what an interrupted call did, files that git ignores " +
-    "(apart from what the repository's setup installs), your commits, and any open browser page.",
-});
 
 /** What follows for a call whose folder or page is elsewhere. Undefined if it can run here. */
 export async function route(resolved: ResolvedCall): Promise<Decision | undefined> {
@@ -52,7 +47,8 @@ async function toCheckout(resolved: ResolvedCall, root: RunState): Promise<Decis
       events: [run.stopping ? finishCall(call, { status: "error", observation }) : setupFailed(observation)],
     };
   }
-  if ((run.homes?.[FOLDER_HOME] ?? home) !== home) return { events: [LOST] };
+  if ((run.homes?.[FOLDER_HOME] ?? home) !== home)
+    return { events: [await checkoutLost(executor.runtime, root)] };
   if (home === executor.volume) return undefined;
   const forwarded = await forward(resolved, home);
   if (forwarded) return forwarded;
@@ -66,8 +62,9 @@ async function toCheckout(resolved: ResolvedCall, root: RunState): Promise<Decis
   );
   if (!isSteady || root.calls.some(({ running, folder }) => running && folder)) return ASK_AGAIN;
   const request = { taskId: ROOT_TASK, tool: REBUILD, arguments: {}, origin: "runtime" } as const;
-  const events = [LOST, requestCall(root, agent, request)];
-  return root === run ? { events } : { events: [LOST], other: { run: root, events } };
+  const lost = await checkoutLost(executor.runtime, root);
+  const events = [lost, requestCall(root, agent, request)];
+  return root === run ? { events } : { events: [lost], other: { run: root, events } };
 }
 
 /** All runs of a workspace begin on the volume that has its folder. */
