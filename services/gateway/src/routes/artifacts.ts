@@ -77,7 +77,9 @@ async function streamOf(content: AsyncIterable<Uint8Array>): Promise<ReadableStr
         if (next.done) controller.close();
         else controller.enqueue(next.value);
       },
-      cancel: async () => void (await chunks.return?.()),
+      async cancel() {
+        await chunks.return?.();
+      },
     },
     { highWaterMark: 0 },
   );
