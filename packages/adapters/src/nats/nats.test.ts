@@ -57,6 +57,21 @@ describe("connecting", () => {
 });
 
 describe("mailboxes", () => {
+  it("are skipped by a post to a worker that listens, and take it once that worker has gone", async () => {
+    const { url } = stoppedAfterTest(await freshNats());
+    const [{ nats: sender }, { nats: worker }] = [await open({ url }), await open({ url })];
+    const planner = reader(worker, "planner");
+    const received = [];
+    const stopReceiving = worker.receive("w1", (...given) => received.push(given));
+    await getsThrough(worker, planner, 1);
+
+    sender.post("planner", message(2, [storedEvent(2)]), "w1");
+    await eventually(() => received).toEqual([["planner", message(2, [storedEvent(2)])]]);
+    await stopReceiving();
+    sender.post("planner", message(3, [storedEvent(3)]), "w1");
+    await eventually(() => planner.messages.filter(({ seq }) => seq > 1)).toEqual([message(3)]);
+  });
+
   it("work again after the server restarts with its store wiped", async () => {
     const server = await freshNats();
     const { nats } = await open({ url: server.url });

@@ -27,6 +27,18 @@ export function describeLog(open: OpenSubject) {
       expect(await store.log.read({ ...run.key, workspaceId: "other" })).toEqual([]);
     });
 
+    it("says how far each of several runs has got, in the order asked", async () => {
+      const { store } = await open();
+      const [long, short] = [script(store, "long"), script(store, "short")];
+      await long.add([note({}), note({})]);
+      await short.add([note({})]);
+      expect(await store.log.endsOf([short.key, { ...long.key, workspaceId: "other" }, long.key])).toEqual([
+        { seq: 1, finished: false },
+        undefined,
+        { seq: 2, finished: false },
+      ]);
+    });
+
     it("keeps awkward text and the order of keys, as JSON would", async () => {
       const { store } = await open();
       const run = script(store, "r", { title: AWKWARD });

@@ -33,6 +33,7 @@ export function describeTenants(open: OpenSubject) {
       expect(await tenants.findKey("key-hash")).toStrictEqual(key);
       expect(await tenants.findKey("token-hash")).toStrictEqual(token);
       expect(await tenants.findKey("old-hash")).toBeUndefined();
+      expect(await tenants.validAmong(["old-hash", "token-hash", "no-hash"])).toEqual(["token-hash"]);
       expect([await tenants.listKeys("acme"), await tenants.listKeys("elsewhere")]).toEqual([[key], []]);
     });
 
@@ -58,6 +59,7 @@ export function describeTenants(open: OpenSubject) {
         undefined,
         undefined,
       ]);
+      expect(await tenants.validAmong(["key-hash", "token-hash"])).toEqual([]);
       expect(await tenants.listKeys("acme")).toEqual([]);
     });
   });
