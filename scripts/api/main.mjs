@@ -1,6 +1,6 @@
 // Writes what each entry point exports to api/, and the manual's reference to docs/reference/.
-// With --check it only compares, and fails on a difference.
-import { readFileSync, writeFileSync } from "node:fs";
+// With --check it only compares, and fails on a difference. With --freeze it also keeps the names as a release's.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createPatch } from "diff";
@@ -57,9 +57,23 @@ function keepCurrent(file, text) {
   fail(`${patch}\n${file} is out of date. If the change is meant, run \`npm run api\` and commit the file.`);
 }
 
-const released = readJson("test/frozen/format-1/exports.json");
+if (process.argv.includes("--freeze")) {
+  const folder = `test/frozen/format-${(await import("surety/contracts")).NEWEST_FORMAT}`;
+  const namesOf = ({ values, symbols }) => ({
+    values,
+    types: symbols.flatMap(({ name }) => (values.includes(name) ? [] : name)).sort(),
+  });
+  const names = Object.fromEntries(entries.map((entry) => [entry.name, namesOf(entry)]));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${folder}/exports.json`, `${JSON.stringify(names, null, 2)}\n`, { flag: "wx" });
+}
+
+const releases = readdirSync("test/frozen")
+  .filter((name) => name.startsWith("format-"))
+  .map((folder) => readJson(`test/frozen/${folder}/exports.json`));
 for (const entry of entries) {
-  const { values = [], types = [] } = released[entry.name] ?? {};
+  const released = (kind) => releases.flatMap((release) => release[entry.name]?.[kind] ?? []);
+  const [values, types] = [released("values"), released("types")];
   const lost = [
     ...values.filter((name) => !entry.values.includes(name)),
     ...[...values, ...types].filter((name) => !entry.symbols.some((symbol) => symbol.name === name)),
