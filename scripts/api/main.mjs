@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createPatch } from "diff";
 import { API } from "typescript/sync";
+import { NEWEST_FORMAT } from "../../dist/packages/contracts/src/index.js";
 import { cliReference } from "./cli-reference.mjs";
 import { reporter } from "./report.mjs";
 import { typeReferences } from "./type-reference.mjs";
@@ -58,7 +59,7 @@ function keepCurrent(file, text) {
 }
 
 if (process.argv.includes("--freeze")) {
-  const folder = `test/frozen/format-${(await import("surety/contracts")).NEWEST_FORMAT}`;
+  const folder = `test/frozen/format-${NEWEST_FORMAT}`;
   const namesOf = ({ values, symbols }) => ({
     values,
     types: symbols.flatMap(({ name }) => (values.includes(name) ? [] : name)).sort(),

@@ -118,5 +118,5 @@ it("creates a workspace once, and those of the config at the start", async () =>
   const create = async () => (await send("POST /v1/workspaces", { json: { id: "acme" } })).status;
   expect([await create(), await create()]).toEqual([201, 200]);
   expect((await client.workspaces.list()).map(({ id }) => id).sort()).toEqual(["acme", "default", "shop"]);
-  expect((await refusalOf(client.keys.list("none"))).message).toContain("create it first");
+  expect((await refusalOf(client.keys.list("none"))).message).toContain("Create it first");
 });

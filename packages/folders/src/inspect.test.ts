@@ -287,6 +287,6 @@ describe("an inspection", () => {
 
   it("says so when this executor lacks the baseline", async () => {
     const inspect = await project().baseline();
-    await expect(inspect({ baseline: "0".repeat(64) })).rejects.toThrow(/same, lasting data folder/);
+    await expect(inspect({ baseline: "0".repeat(64) })).rejects.toThrow(/Keep its data folder/);
   });
 });
