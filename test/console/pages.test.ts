@@ -275,6 +275,7 @@ it("filters and starts runs with a key that is not the operator's", async () => 
 
 it("switches the operator's workspace, keeps it over a reload, and shows its usage", async () => {
   await dev.client.workspaces.create("acme");
+  await dev.client.wait((await dev.client.submit({ request: "Greet us.", userId: "at-home" })).runId);
   const acme = createClient({ ...dev, workspaceId: "acme" });
   const { usage } = await acme.wait((await acme.submit({ request: "Greet Acme.", userId: MARKUP })).runId);
 
@@ -289,7 +290,8 @@ it("switches the operator's workspace, keeps it over a reload, and shows its usa
   await press(page, "user");
   await shows(page.locator("tbody"), `${MARKUP}\t1\t${usage.inputTokens.toLocaleString("en")}`);
   await page.getByLabel("Workspace").selectOption("default");
-  await page.getByRole("cell", { name: "operator" }).or(page.getByText("Nothing was used")).waitFor();
+  await press(page, "user");
+  await page.getByRole("cell", { name: "at-home" }).waitFor();
 });
 
 it("serves its files without a key, under a policy that allows nothing from outside", async () => {
