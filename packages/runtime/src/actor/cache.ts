@@ -127,7 +127,12 @@ function remember({ history }: Entry, events: readonly RunEvent[]): void {
   history.bytes += heapBytesOf(events);
 }
 
+/** An input can hold a plan of a thousand tasks, which is too much to measure at every commit. */
+const inputBytes = new WeakMap<RunState["input"], number>();
+
 function bytesOf({ run, recent, history }: Entry): number {
-  const ofState = STATE_BYTES + TASK_BYTES * run.tasks.length + heapBytesOf([run.input, run.calls]);
+  const ofInput = inputBytes.get(run.input) ?? heapBytesOf(run.input);
+  inputBytes.set(run.input, ofInput);
+  const ofState = STATE_BYTES + TASK_BYTES * run.tasks.length + ofInput + heapBytesOf(run.calls);
   return ofState + (history?.bytes ?? heapBytesOf(recent));
 }
