@@ -92,6 +92,25 @@ it("makes a checkout again on another executor when its disk is gone, for a run,
   expect(dataOf(await client.events("round"), "validation.voided")).toHaveLength(1);
 }, 120_000);
 
+it("makes new checkouts on the volume with the fewest runs, once the others have one for each slot", async () => {
+  const held = Array.from({ length: 6 }, () => hold(say("Done.")));
+  const { client, executor, start } = await startServices({
+    script: plays(Object.fromEntries(held.map((line, index) => [index, [line]]))),
+    tools: files(),
+    config: { repositories: { sums: { url: repository(PROJECT) } } },
+  });
+  await executor.stop();
+  const volumes = [];
+  for (const [index, line] of held.entries()) {
+    if (index === 0 || index === 3) await start("executor", { ...ownDisk(), SURETY_SLOTS: "1" });
+    const { runId } = await client.submit({ request: `Play ${index}.`, source: { repository: "sums" } });
+    await line.reached;
+    volumes.push(dataOf(await client.events(runId), "tool.started")[0].volume);
+  }
+  expect(volumes.map((volume) => volume === volumes[0])).toEqual([true, true, true, false, false, false]);
+  for (const line of held) line.release();
+});
+
 it("tells the model when a lost checkout had changes that could not be kept", async () => {
   const look = hold(run("cat sum.js; ls"));
   const told = [];

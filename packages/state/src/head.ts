@@ -1,6 +1,6 @@
 import { brief } from "#base";
 import { type AgentRef, type Labels, type Outcome, type RunStatus, type Sleep, textOf } from "#contracts";
-import { sharedMailbox } from "./homes.ts";
+import { FOLDER_HOME, sharedMailbox } from "./homes.ts";
 import { permitsOf } from "./permits.ts";
 import type { RunState } from "./run.ts";
 import { rootRunIdOf } from "./tasks.ts";
@@ -34,6 +34,8 @@ export type Head = {
   permits?: Record<string, "queued" | "held">;
   /** The processes that hold its attempts. */
   workers: string[];
+  /** The volume that has its files. */
+  volume?: string;
   /** How many approvals and questions wait for a person. */
   asks: number;
   /** Tools with an unknown effect that nobody has resolved. */
@@ -67,6 +69,7 @@ export function headOf(run: RunState): Head {
     sleep: sleepOf(run),
     permits: permitsOf(run),
     workers: workersOf(run),
+    volume: run.homes?.[FOLDER_HOME],
     asks: run.calls.filter((call) => awaitsApproval(call) || call.question !== undefined).length,
     unknownTools: [...new Set(run.unknown.map((effect) => effect.tool))],
     wrote: run.result && conversationId !== undefined ? writesOf(run) : undefined,

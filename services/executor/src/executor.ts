@@ -6,6 +6,7 @@ import type { OpenTools } from "./open-tools.ts";
 /** What every stage of a call can draw on. */
 export type Executor = {
   runtime: Runtime;
+  slots: number;
   /** The config's tools, granted to the agent or not. */
   tools: readonly Tool[];
   open: OpenTools;

@@ -33,6 +33,7 @@ export async function startExecutor(runtime: Runtime, options: ExecutorOptions):
   const open = openTools(runtime);
   const executor: Executor = {
     runtime,
+    slots,
     tools,
     open,
     quick: new WeakSet(),

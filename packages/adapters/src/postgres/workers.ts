@@ -39,7 +39,7 @@ export function postgresWorkers(db: Db): Pick<Workers, "beat" | "alive" | "leave
   };
 }
 
-export function postgresFolders(db: Db): Pick<Workers, "claimFolder" | "releaseFolder"> {
+export function postgresFolders(db: Db): Pick<Workers, "claimFolder" | "releaseFolder" | "runsByVolume"> {
   return {
     async claimFolder(workspaceId, volume, from = volume) {
       const { rows } = await sql<{ volume: string }>`
@@ -47,6 +47,13 @@ export function postgresFolders(db: Db): Pick<Workers, "claimFolder" | "releaseF
         set volume = case when folders.volume = ${from} then excluded.volume else folders.volume end
         returning volume`.execute(db);
       return rows[0]?.volume ?? volume;
+    },
+
+    async runsByVolume() {
+      const { rows } = await sql<{ volume: string; runs: number }>`
+        select head ->> 'volume' as volume, count(*)::int as runs from runs
+        where not finished and status <> 'waiting' and head ->> 'volume' is not null group by 1`.execute(db);
+      return Object.fromEntries(rows.map(({ volume, runs }) => [volume, runs]));
     },
 
     async releaseFolder(workspaceId) {

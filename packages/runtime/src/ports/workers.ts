@@ -20,4 +20,6 @@ export interface Workers {
   claimFolder(workspaceId: string, volume: string, from?: string): Promise<string>;
   /** Lets the next volume that asks have it. */
   releaseFolder(workspaceId: string): Promise<void>;
+  /** How many runs have their files on each volume, apart from those that wait or have ended. */
+  runsByVolume(): Promise<Record<string, number>>;
 }

@@ -14,6 +14,7 @@ import {
 } from "#state";
 import type { ResolvedCall } from "../attempt/job.ts";
 import { checkoutLost } from "./rebuild.ts";
+import { quieterVolume } from "./spread.ts";
 
 const ASK_AGAIN: Decision = { events: [], retryInMs: 500 };
 
@@ -30,7 +31,8 @@ export async function route(resolved: ResolvedCall): Promise<Decision | undefine
   const isNewFormat = (await runtime.store.format()) > 1;
   if (isNewFormat && !source && !parent && tool.name === SURVEY) return toWorkspace(resolved);
   if (isNewFormat && source) {
-    if (!parent && MAKE_A_CHECKOUT.includes(tool.name)) return undefined;
+    if (!parent && MAKE_A_CHECKOUT.includes(tool.name))
+      return root.homes?.[FOLDER_HOME] ? undefined : forward(resolved, await quieterVolume(resolved));
     if (isRebuilding(root)) return ASK_AGAIN;
     if (root.homes?.[FOLDER_HOME]) return toCheckout(resolved, root);
   }

@@ -31,6 +31,14 @@ export function memoryWorkers(clock: Clock, runs: Runs): { workers: Workers; per
         }));
     },
 
+    async runsByVolume() {
+      const counts: Record<string, number> = {};
+      for (const { row } of runs.values())
+        if (row.volume && ["queued", "running"].includes(row.status))
+          counts[row.volume] = (counts[row.volume] ?? 0) + 1;
+      return counts;
+    },
+
     async claimFolder(workspaceId, volume, from) {
       if ((volumes.get(workspaceId) ?? from) === from) volumes.set(workspaceId, volume);
       return volumes.get(workspaceId) ?? volume;

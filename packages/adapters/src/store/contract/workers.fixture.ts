@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { ModelLimits } from "#contracts";
 import type { PermitRequest } from "#runtime";
-import type { OpenSubject } from "./runs.fixture.ts";
+import { type OpenSubject, script } from "./runs.fixture.ts";
 
 const worker = { id: "w", mailboxes: ["planner"] };
 
@@ -27,6 +27,19 @@ export function describeWorkers(open: OpenSubject) {
 }
 
 export function describeFolders(open: OpenSubject) {
+  it("counts the runs at work on each volume", async () => {
+    const { store } = await open();
+    const heads = [
+      { volume: "a" },
+      { volume: "a", status: "queued" },
+      { volume: "b", status: "waiting" },
+      {},
+    ] as const;
+    for (const [index, head] of heads.entries())
+      await script(store, `r${index}`, { status: "running", ...head }).add();
+    expect(await store.workers.runsByVolume()).toEqual({ a: 2 });
+  });
+
   it("leaves a workspace's folder with its first volume, until it is taken over or released", async () => {
     const { workers } = (await open()).store;
     expect(await workers.claimFolder("acme", "a")).toBe("a");
