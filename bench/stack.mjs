@@ -14,6 +14,9 @@ import { NEWEST_FORMAT } from "../dist/packages/contracts/src/index.js";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 
+/** As the manual advises, and as `surety dev` starts its own services. */
+const YOUNG_GENERATION = "--max-semi-space-size=16";
+
 /** Runs `measure` on a new stack, and leaves nothing behind. */
 export async function withStack(measure) {
   const stack = new Stack();
@@ -46,10 +49,11 @@ class Stack {
     const dataDir = args.includes("--data-dir") ? [] : ["--data-dir", this.dataDir];
     const flags = ["--config", here("surety.config.mjs"), "--dir", dir, ...dataDir];
     const env = { ...this.env, DATABASE_URL: this.databaseUrl, NATS_URL: this.natsUrl };
-    const child = spawn(process.execPath, [here("../bin/surety.js"), ...args, ...flags], {
+    const child = spawn(process.execPath, [YOUNG_GENERATION, here("../bin/surety.js"), ...args, ...flags], {
       env,
       stdio: ["ignore", "pipe", "inherit"],
     });
+    if (args[0] === "serve") this.pids[`${args[1]} ${this.#stops.length}`] = child.pid;
     const closed = once(child, "close");
     this.#stops.push(() => child.kill() && closed);
     return createInterface(child.stdout);

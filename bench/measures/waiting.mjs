@@ -27,6 +27,12 @@ export async function streams(stack, report, sized) {
   leave.abort();
 }
 
+async function addPlanners(stack, count) {
+  for (let added = 0; added < count; added++) stack.launch("serve", "planner");
+  await stack.until("select count(*) from surety.workers where 'planner' = any(mailboxes)", 1 + count);
+  await sleep(1_000);
+}
+
 const READS =
   "select coalesce(sum(calls), 0) from pg_stat_statements where query like '%caused_by%from events%where run = (%'";
 
@@ -47,9 +53,7 @@ export async function reads(stack, report) {
   report("the planner's MB then", stack.memory().planner);
 
   report("reads for 10 runs of 20 steps, with one planner", await readsFor(10, { steps: 20 }));
-  for (const _ of [2, 3]) stack.launch("serve", "planner");
-  await stack.until("select count(*) from surety.workers where 'planner' = any(mailboxes)", 3);
-  await sleep(1_000);
+  await addPlanners(stack, 2);
   report("with three", await readsFor(10, { steps: 20 }));
 }
 
@@ -72,12 +76,13 @@ export async function rebuild(stack, report) {
   }
 }
 
-/** Runs of two requests that each take a minute, so that all are open at once. */
+/** Runs of two requests that each take a minute, so that all are open at once, on four planners. */
 export async function crowd(stack, report, sized) {
   const count = sized(10_000);
   await stack.stop();
-  stack.env.SURETY_SLOTS = "10000";
+  stack.env.SURETY_SLOTS = "2500";
   await stack.start();
+  await addPlanners(stack, 3);
   const open = "select count(*) from surety.runs where workers <> '{}'";
   const ended = "select count(*) from surety.runs where head ->> 'outcome' = 'completed'";
   await inParallel(16, count, () => stack.client.submit({ request: "read 1", agentId: "endless" }));
