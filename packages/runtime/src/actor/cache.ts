@@ -107,6 +107,7 @@ export class RunCache {
       entry.run = fold(events, entry.run);
       entry.recent = entry.run.seq <= RECENT_EVENTS ? [...entry.recent, ...newer] : [];
       remember(entry, events);
+      this.#store(entry);
     }
     return entry.run;
   }

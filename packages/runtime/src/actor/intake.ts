@@ -1,5 +1,5 @@
 import { sharedMailbox } from "#state";
-import type { Message, Subscription } from "../ports/index.ts";
+import { type Message, nameOf, type Subscription, sleep } from "../ports/index.ts";
 import { consumeFairly } from "./fairness.ts";
 import type { Runtime } from "./runtime.ts";
 import { Slots } from "./slots.ts";
@@ -22,12 +22,19 @@ export function takeMessages(
   const slotsOf = (mailbox: string) =>
     mailboxes.includes(mailbox) ? pools.get(sharedMailbox(mailbox)) : undefined;
   const direct = new Set<Promise<void>>();
+  const waiting = new Set<string>();
   let isStopping = false;
 
   async function inTurn(mailbox: string, message: Message): Promise<void> {
     const pool = slotsOf(mailbox);
-    const cancel = pool?.hasRoom ? undefined : clock.after(HOLD_MS, () => bus.post(mailbox, message));
+    const name = `${nameOf(message)}/${message.work}/${message.seq}`;
+    const offer = () => waiting.has(name) && bus.post(mailbox, message);
+    // An offer that comes back goes round again, and takes no second place in the line.
+    if (waiting.has(name)) return void (await sleep(clock, HOLD_MS).then(offer));
+    waiting.add(name);
+    const cancel = pool?.hasRoom ? undefined : clock.after(HOLD_MS, offer);
     await pool?.use(async () => {
+      waiting.delete(name);
       cancel?.();
       return isStopping ? bus.post(mailbox, message) : handle(mailbox, message);
     });

@@ -131,3 +131,19 @@ it("leaves alone a run with an event from a newer release", async () => {
   });
   await expect(join().change(KEY, () => said("ada"))).rejects.toThrow(NewerEventError);
 });
+
+it("measures a cached run again when it reads the events of others", async () => {
+  const { log, runs, join } = await setUp();
+  const small = join({ cacheBytes: 18_000 });
+  const others = ["a", "b", "c"].map((runId) => ({ ...KEY, runId }));
+  for (const key of others) await small.start(key, [ACCEPTED]);
+  await small.history(await small.load(KEY), 1);
+  const resume = vi.spyOn(log, "resume");
+  await small.atLeast({ ...others[0], seq: 1 });
+  expect(resume).not.toHaveBeenCalled();
+
+  await runs.change(KEY, () => said("x".repeat(10_000)));
+  await small.load(KEY);
+  await small.atLeast({ ...others[1], seq: 1 });
+  expect(resume).toHaveBeenCalledOnce();
+});

@@ -1,0 +1,41 @@
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { memoryBus } from "../../../../test/support/memory.ts";
+import { sleep, systemClock } from "../ports/index.ts";
+import { takeMessages } from "./intake.ts";
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** Worker `busy` has every slot taken by a message that came straight to it, and one from the mailbox waiting. */
+async function setUp() {
+  const clock = { ...systemClock, now: () => Date.now() };
+  const bus = memoryBus(clock);
+  const handled = [];
+  const join = (workerId) =>
+    takeMessages({ bus, clock, workerId }, ["planner"], 3, async (_, { runId }) => {
+      handled.push(`${workerId} ${runId}`);
+      await sleep(clock, 5_000);
+    });
+  const post = (runId, worker?) =>
+    bus.post("planner", { workspaceId: "north", runId, work: "step:", seq: 1, events: [] }, worker);
+  join("busy");
+  for (const runId of ["a", "b", "c"]) post(runId, "busy");
+  await vi.advanceTimersByTimeAsync(10);
+  post("late");
+  await vi.advanceTimersByTimeAsync(2_000);
+  expect(handled.splice(0)).toEqual(["busy a", "busy b", "busy c"]);
+  return { handled, join };
+}
+
+it("keeps one place in the line for a message, however often it comes back", async () => {
+  const { handled } = await setUp();
+  await vi.advanceTimersByTimeAsync(20_000);
+  expect(handled).toEqual(["busy late"]);
+});
+
+it("offers a waiting message to a process that has room", async () => {
+  const { handled, join } = await setUp();
+  join("idle");
+  await vi.advanceTimersByTimeAsync(2_000);
+  expect(handled).toEqual(["idle late"]);
+});
