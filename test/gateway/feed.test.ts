@@ -64,7 +64,7 @@ it("skips no event whose commit began earlier and ended later than another's", a
   const other = await another();
   const feed = await outsider.read("SURETY_EVENTS");
   const gate = await sessionOn(databaseUrl);
-  await gate("select pg_advisory_lock(7)");
+  await gate("begin; select pg_advisory_xact_lock(7)");
   await query(`
     create function hold() returns trigger language plpgsql as 'begin perform pg_advisory_xact_lock(7); return null; end';
     create trigger hold after insert on runs for each row when (new.run_id = 'slow') execute function hold()`);
@@ -73,7 +73,7 @@ it("skips no event whose commit began earlier and ended later than another's", a
   await eventually(() => query("select from pg_locks where objid = 7 and not granted")).toHaveLength(1);
   await other.client.submit({ runId: "quick", request: "Hi" });
   await eventually(() => seqsIn(feed, "quick")).toContain(1);
-  await gate("select pg_advisory_unlock(7)");
+  await gate("commit");
   await slow;
 
   await eventually(() => seqsIn(feed, "slow")).toContain(1);
