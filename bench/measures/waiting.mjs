@@ -36,7 +36,7 @@ async function addPlanners(stack, count) {
 const READS =
   "select coalesce(sum(calls), 0) from pg_stat_statements where query like '%caused_by%from events%where run = (%'";
 
-/** Reads of a run's events by any service. Each run takes two: the finalizer's, and that of its result. */
+/** Reads of a run's events by any service. Even a run that is always at hand takes about three. */
 export async function reads(stack, report) {
   await stack.ask("alter system set shared_preload_libraries = pg_stat_statements");
   await stack.stop();

@@ -28,9 +28,9 @@ export function takeMessages(
   async function inTurn(mailbox: string, message: Message): Promise<void> {
     const pool = slotsOf(mailbox);
     const name = `${nameOf(message)}/${message.work}/${message.seq}`;
-    const offer = () => waiting.has(name) && bus.post(mailbox, message);
+    const offer = () => (waiting.has(name) ? bus.post(mailbox, message) : undefined);
     // An offer that comes back goes round again, and takes no second place in the line.
-    if (waiting.has(name)) return void (await sleep(clock, HOLD_MS).then(offer));
+    if (waiting.has(name)) return sleep(clock, HOLD_MS).then(offer);
     waiting.add(name);
     const cancel = pool?.hasRoom ? undefined : clock.after(HOLD_MS, offer);
     await pool?.use(async () => {
