@@ -10,10 +10,10 @@ import { auditRun, exportLines } from "../support/audit.ts";
 import { startFleet } from "./fleet.ts";
 
 const REFUSES_TO_START = /from a newer Surety.* Upgrade this one\./;
-/** The first release has no waits. */
-const INPUTS = ORDERS.filter((order) => !order.cancelInMs && order !== WAITING_ORDER).map(
-  ({ input }) => input,
-);
+/** The first release has no waits, and its config no repository. */
+const INPUTS = ORDERS.filter(
+  (order) => !order.cancelInMs && !order.input.source && order !== WAITING_ORDER,
+).map(({ input }) => input);
 
 async function serveAll(fleet, release) {
   const services = await Promise.all(SERVICES.map((name) => fleet.serve(release, name)));
