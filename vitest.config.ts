@@ -10,7 +10,8 @@ export default defineConfig({
     // Files share a worker's loaded and compiled modules, so each test must undo what it stubs.
     isolate: false,
     unstubEnvs: true,
-    testTimeout: 60_000,
+    // The first test in a browser can take a minute on two busy cores.
+    testTimeout: 150_000,
     hookTimeout: 120_000,
   },
 });

@@ -12,7 +12,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
   const rootOf = (history: RunEvent[]) => inputOf(history)?.parent?.rootRunId ?? history[0]?.runId;
   const resultOf = (history: RunEvent[]) => eventsOf(history, "run.finished")[0]?.data.result;
 
-  function turnsEndedBefore(own: RunEvent[], at: number): RunEvent[][] {
+  function endedTurnsBeside(own: RunEvent[]): RunEvent[][] {
     const turn = witness.histories.get(rootOf(own) ?? "") ?? [];
     const { conversationId, userId, shared } = inputOf(turn) ?? {};
     if (conversationId === undefined) return [];
@@ -22,7 +22,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
         other[0]?.workspaceId === turn[0]?.workspaceId &&
         inputOf(other)?.conversationId === conversationId &&
         (shared || inputOf(other)?.userId === userId) &&
-        eventsOf(other, "run.finished").some((end) => end.at < at),
+        resultOf(other) !== undefined,
     );
   }
 
@@ -44,6 +44,14 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
     );
   }
 
+  /** By call. The order of commits decides, since the events' times come from clocks that disagree. */
+  const endedAtRequest = new Map<string, RunEvent[][]>();
+  witness.onEvent(({ type, data, runId }) => {
+    if (type !== "tool.requested") return;
+    const ended = endedTurnsBeside(witness.histories.get(runId) ?? []);
+    endedAtRequest.set(callName({ runId, callId: data.callId }), ended);
+  });
+
   witness.onEvent(({ type, data, runId }) => {
     if (type !== "tool.started" || data.effect === "read" || data.confined || data.attempt > 1) return;
     const own = witness.histories.get(runId) ?? [];
@@ -53,7 +61,7 @@ export function watchConversations({ world, witness, outside }: Surroundings): v
     const { tool } = requested.data;
 
     let isMadeGood = false;
-    for (const turn of turnsEndedBefore(own, requested.at).reverse()) {
+    for (const turn of endedAtRequest.get(callName({ runId, callId: data.callId }))?.toReversed() ?? []) {
       const fates = fatesIn(turn, tool);
       const isComplete = resultOf(turn)?.outcome === "completed";
       const isLeftOver =

@@ -84,6 +84,10 @@ it("tells the same story for the same seed, and another for another", async () =
   expect(await story(7)).toEqual(first);
 });
 
+it("doesn't take a turn for unfinished because the clock that ended it ran ahead", async () => {
+  expect((await simulate(24_644)).failures).toEqual([]);
+});
+
 it("resumes from a snapshot at any event to the state that a whole fold gives", async () => {
   const stored = (state) => JSON.parse(JSON.stringify(state));
   for (let seed = 1; seed <= 12; seed++) {
