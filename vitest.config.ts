@@ -10,8 +10,7 @@ export default defineConfig({
     // Files share a worker's loaded and compiled modules, so each test must undo what it stubs.
     isolate: false,
     unstubEnvs: true,
-    // The first test in a browser can take a minute on two busy cores.
-    testTimeout: 150_000,
+    testTimeout: 60_000,
     hookTimeout: 120_000,
   },
 });

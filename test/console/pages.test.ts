@@ -80,7 +80,7 @@ it("starts a run, approves a call, moves the slider and forks", async () => {
   expect(runIdOf(page)).not.toBe(runId);
   expect(await dev.client.wait(runIdOf(page))).toMatchObject({ finalOutput: [{ text: "Now it adds." }] });
   expect(await dev.client.events(runId)).toEqual(events);
-});
+}, 150_000);
 
 it("keeps markup as text, in the page and in a download", async () => {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" onload="alert(3)"/>`;
