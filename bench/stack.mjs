@@ -9,13 +9,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { createClient } from "surety/client";
-import { removeDataFolder } from "#stack";
+import { removeDataFolder, YOUNG_GENERATION } from "#stack";
 import { NEWEST_FORMAT } from "../dist/packages/contracts/src/index.js";
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-
-/** As the manual advises, and as `surety dev` starts its own services. */
-const YOUNG_GENERATION = "--max-semi-space-size=16";
 
 /** Runs `measure` on a new stack, and leaves nothing behind. */
 export async function withStack(measure) {

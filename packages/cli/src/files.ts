@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, createWriteStream, opendirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, createWriteStream, readFileSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -37,14 +37,6 @@ export function readNamedFile(path: string, maxBytes: number): Buffer {
     "invalid_input",
     `Can't read ${path}: it is over the limit of ${maxBytes / 2 ** 20} MiB. Use a smaller file.`,
   );
-}
-
-export function requireFolder(path: string): void {
-  try {
-    opendirSync(path).closeSync();
-  } catch (error) {
-    fileFailure("read", path)(error);
-  }
 }
 
 /** To be called before work whose result would otherwise have nowhere to go. */

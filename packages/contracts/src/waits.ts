@@ -2,9 +2,9 @@ import { z } from "zod";
 import { Id, Label } from "./names.ts";
 
 /** A leap year. */
-export const MAX_SLEEP_SECONDS = 366 * 24 * 3600;
+const MAX_SLEEP_SECONDS = 366 * 24 * 3600;
 
-export const WaitSeconds = z.number().positive().max(MAX_SLEEP_SECONDS, "give at most a year");
+const WaitSeconds = z.number().positive().max(MAX_SLEEP_SECONDS, "give at most a year");
 
 export const SleepArguments = z.object({ seconds: WaitSeconds });
 export const SignalArguments = z.object({ name: Label, timeoutSeconds: WaitSeconds.optional() });

@@ -8,4 +8,4 @@ export type { Server, ServerOptions } from "./servers/launch.ts";
 export { type NatsClusterNode, type NatsServer, planNatsCluster, startNats } from "./servers/nats.ts";
 export { startPostgres } from "./servers/postgres.ts";
 export { removeDataFolder } from "./servers/postgres-home.ts";
-export { type Stack, type StackOptions, startStack } from "./stack.ts";
+export { type Stack, type StackOptions, startStack, YOUNG_GENERATION } from "./stack.ts";

@@ -13,7 +13,7 @@ import { startPostgres } from "./servers/postgres.ts";
 import { startService } from "./service.ts";
 
 /** Node 20's size. That of Node 24 adds over 100 MB to each busy service. */
-const YOUNG_GENERATION = "--max-semi-space-size=16";
+export const YOUNG_GENERATION = "--max-semi-space-size=16";
 
 /** The user's shell may hold these for another NATS, and the stack's own would refuse them. */
 const ANOTHER_NATS_UNSET = Object.fromEntries(

@@ -17,6 +17,12 @@ export function sharedMailbox(mailbox: string): string {
   return mailbox.split("@", 1)[0] ?? mailbox;
 }
 
+/** The volumes that these mailboxes name within a pool. */
+export function volumesIn(mailboxes: readonly string[], pool = DEFAULT_POOL): string[] {
+  const prefix = `${executorMailbox(pool)}@`;
+  return mailboxes.flatMap((mailbox) => (mailbox.startsWith(prefix) ? mailbox.slice(prefix.length) : []));
+}
+
 /** Names a call's entry in `homes`. */
 export function homeKeyOf({ sticky, pool = DEFAULT_POOL }: Call): string {
   return sticky ? pool : FOLDER_HOME;

@@ -6,7 +6,7 @@ import { wordsOf } from "../suite/commands.ts";
 import type { Site } from "./site.ts";
 
 /** All the shell that the check leads to. */
-export function shellOf({ suite, command }: Site): string {
+function shellOf({ suite, command }: Site): string {
   return suite?.commands.find(([check]) => check === command)?.[1] ?? command;
 }
 

@@ -66,7 +66,7 @@ export class RunCache {
       entry.recent = [...entry.recent.slice(-RECENT_EVENTS), ...stored];
       entry.run = run;
     } else {
-      this.#advance(entry, stored);
+      advance(entry, stored);
     }
     this.#store(entry);
     return entry.recent.at(-1) === stored.at(-1) ? entry.recent : stored;
@@ -101,14 +101,7 @@ export class RunCache {
   }
 
   #advance(entry: Entry, stored: readonly StoredEvent[]): RunState {
-    const newer = stored.filter(({ seq }) => seq > entry.run.seq);
-    if (newer[0]?.seq === entry.run.seq + 1) {
-      const events = newer.map((event) => upcast(event));
-      entry.run = fold(events, entry.run);
-      entry.recent = entry.run.seq <= RECENT_EVENTS ? [...entry.recent, ...newer] : [];
-      remember(entry, events);
-      this.#store(entry);
-    }
+    if (advance(entry, stored)) this.#store(entry);
     return entry.run;
   }
 
@@ -120,6 +113,17 @@ export class RunCache {
     this.#entries.delete(nameOf(run));
     if (!run.result && entry.history === history) this.#entries.set(nameOf(run), entry);
   }
+}
+
+/** Folds the events that follow on from the entry's last, and says whether there were any. */
+function advance(entry: Entry, stored: readonly StoredEvent[]): boolean {
+  const newer = stored.filter(({ seq }) => seq > entry.run.seq);
+  if (newer[0]?.seq !== entry.run.seq + 1) return false;
+  const events = newer.map((event) => upcast(event));
+  entry.run = fold(events, entry.run);
+  entry.recent = entry.run.seq <= RECENT_EVENTS ? [...entry.recent, ...newer] : [];
+  remember(entry, events);
+  return true;
 }
 
 function remember({ history }: Entry, events: readonly RunEvent[]): void {

@@ -18,7 +18,7 @@ export type GitLayout = {
 };
 
 /** Follows `.git`, `commondir` and alternates as git does. It runs no git, since a command wrote in the folder. */
-export function gitLayoutOf(root: string): GitLayout {
+function gitLayoutOf(root: string): GitLayout {
   let top = root;
   while (!existsSync(join(top, ".git")) && top !== dirname(top)) top = dirname(top);
   const dotGit = join(top, ".git");

@@ -14,7 +14,7 @@ import {
 } from "#state";
 import type { ResolvedCall } from "../attempt/job.ts";
 import { checkoutLost } from "./rebuild.ts";
-import { quieterVolume } from "./spread.ts";
+import { quieterVolume, servedVolumes } from "./spread.ts";
 
 const ASK_AGAIN: Decision = { events: [], retryInMs: 500 };
 
@@ -31,8 +31,10 @@ export async function route(resolved: ResolvedCall): Promise<Decision | undefine
   const isNewFormat = (await runtime.store.format()) > 1;
   if (isNewFormat && !source && !parent && tool.name === SURVEY) return toWorkspace(resolved);
   if (isNewFormat && source) {
-    if (!parent && MAKE_A_CHECKOUT.includes(tool.name))
-      return root.homes?.[FOLDER_HOME] ? undefined : forward(resolved, await quieterVolume(resolved));
+    if (!parent && MAKE_A_CHECKOUT.includes(tool.name)) {
+      const quieter = root.homes?.[FOLDER_HOME] ? undefined : await quieterVolume(resolved);
+      return quieter ? postTo(resolved, quieter) : undefined;
+    }
     if (isRebuilding(root)) return ASK_AGAIN;
     if (root.homes?.[FOLDER_HOME]) return toCheckout(resolved, root);
   }
@@ -99,13 +101,14 @@ async function toSharedFolder(resolved: ResolvedCall, root: RunState): Promise<D
 }
 
 /** Passes the call on to another volume, if a living executor of its pool has that. */
-async function forward({ executor, run, call }: ResolvedCall, volume: string | undefined) {
-  if (!volume || volume === executor.volume) return undefined;
-  const { bus, store } = executor.runtime;
-  const mailbox = executorMailbox(call.pool, volume);
-  const alive = await store.workers.alive(SILENT_AFTER_MS);
-  if (!alive.some(({ mailboxes }) => mailboxes.includes(mailbox))) return undefined;
-  bus.post(mailbox, { ...keyOf(run), work: `call:${call.callId}`, seq: run.seq, events: [] });
+async function forward(resolved: ResolvedCall, volume: string | undefined) {
+  if (!volume || volume === resolved.executor.volume) return undefined;
+  return (await servedVolumes(resolved)).includes(volume) ? postTo(resolved, volume) : undefined;
+}
+
+function postTo({ executor, run, call }: ResolvedCall, volume: string): Decision {
+  const message = { ...keyOf(run), work: `call:${call.callId}`, seq: run.seq, events: [] };
+  executor.runtime.bus.post(executorMailbox(call.pool, volume), message);
   return NOTHING;
 }
 

@@ -25,7 +25,7 @@ export async function encodingFor({ runtime }: Job, model: Model): Promise<Encod
 }
 
 /** The part of the window that is kept free for the reply. */
-export function outputRoom({ maxOutputTokens, contextWindow, reasons }: Model): number {
+function outputRoom({ maxOutputTokens, contextWindow, reasons }: Model): number {
   const usual = reasons ? REASONING_OUTPUT_TOKENS : PLAIN_OUTPUT_TOKENS;
   return Math.min(maxOutputTokens ?? usual, Math.floor(contextWindow / 4));
 }
