@@ -54,6 +54,13 @@ it("takes the most tasks, and names the limit that an input passes", async () =>
   expect((await send("POST /v1/runs", { body })).body.detail).toContain("deeper than 64");
 });
 
+it("says how much too long a sentence is, with the words that the judge reads before it", async () => {
+  const { client } = await gatewayOn();
+  const submit = (length) => client.submit({ request: "Hi", contract: { nonGoals: ["x".repeat(length)] } });
+  await expect(submit(10_000)).rejects.toThrow('"non-goal-1" by 25 characters');
+  expect(await submit(9_975)).toHaveProperty("runId");
+});
+
 it("slows down one key, and the client waits as it is told", async () => {
   const { send, keyFor, url } = await gatewayOn({ limits: { requestsPerSecond: 4 } });
   const [greedy, modest] = [await keyFor("a", "read"), await keyFor("b", "read")];

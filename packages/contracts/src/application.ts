@@ -5,7 +5,7 @@ import { Label } from "./names.ts";
 
 /** The context is part of a run's state, which messages carry. */
 const MAX_CONTEXT_BYTES = 64 * 1024;
-const MAX_LABELS = 32;
+export const MAX_LABELS = 32;
 
 export const RunContext = z
   .unknown()

@@ -4,7 +4,9 @@ import { omittable } from "./formats.ts";
 import { Id, JsonSchema, Sha256 } from "./names.ts";
 import { ArgumentPatterns } from "./pattern.ts";
 
-const Text = z.string().trim().min(1).max(10_000);
+export const MAX_TEXT_CHARS = 10_000;
+
+const Text = z.string().trim().min(1).max(MAX_TEXT_CHARS);
 
 /** A path or glob inside the run's folder. */
 export const FolderPath = z

@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { Problem } from "#contracts";
+import { Label, Problem, ScheduleId } from "#contracts";
 import { PARAMETERS, parametersOf, type Reply, type Route } from "../http/route.ts";
 import { ROUTES } from "../routes/index.ts";
 import { Components } from "./schemas.ts";
+
+/** The router lets any schedule's id through, so that creating one can say what is wrong with it. */
+const PATH_PARAMETERS = { ...PARAMETERS, scheduleId: ScheduleId };
 
 export function openApi() {
   const components = new Components("#/components/schemas/");
@@ -18,7 +21,7 @@ export function openApi() {
       title: "Surety",
       version: "1",
       description:
-        "Field names are also accepted in snake_case, and null counts as absent. The operator's key acts in the workspace that the header Surety-Workspace names.",
+        "Field names are also accepted in snake_case, and null or an empty query parameter counts as absent. A JSON body may have any Content-Type. The operator's key acts in the workspace that the header Surety-Workspace names.",
     },
     security: [{ key: [] }],
     paths,
@@ -41,6 +44,7 @@ function operationOf(route: Route, components: Components) {
     name,
     in: place,
     required: place === "path",
+    ...(place === "query" && { allowEmptyValue: true }),
     schema: components.of(schema),
   });
   return {
@@ -48,14 +52,14 @@ function operationOf(route: Route, components: Components) {
     summary,
     description: accessOf(route),
     parameters: [
-      ...parametersOf(route).map((name) => parameter("path", [name, PARAMETERS[name]])),
+      ...parametersOf(route).map((name) => parameter("path", [name, PATH_PARAMETERS[name]])),
       ...Object.entries<z.ZodType>(query instanceof z.ZodObject ? query.shape : {}).map((field) =>
         parameter("query", asWritten(field)),
       ),
     ],
     ...(body && {
       requestBody: {
-        required: body === "bytes" || !body.safeParse({}).success,
+        required: body !== "bytes" && !body.safeParse({}).success,
         content: contentOf(body === "bytes" ? { other: "*/*" } : { json: body }),
       },
     }),
@@ -75,7 +79,7 @@ function operationOf(route: Route, components: Components) {
 function asWritten([name, schema]: [string, z.ZodType]): [string, z.ZodType] {
   const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema;
   return inner instanceof z.ZodRecord
-    ? [`${name}.NAME`, z.string().describe(inner.description ?? "")]
+    ? [`${name}.NAME`, Label.describe(inner.description ?? "")]
     : [name, schema];
 }
 

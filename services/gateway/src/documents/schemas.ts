@@ -2,6 +2,7 @@ import { z } from "zod";
 import * as contracts from "#contracts";
 import { currentVersion, type EventType, eventSchemas, type JsonSchema, RunInput } from "#contracts";
 import { InputCloudEvent } from "../ingress/envelope.ts";
+import { REFINEMENTS } from "./refinements.ts";
 
 const envelope = {
   id: z.string(),
@@ -59,10 +60,11 @@ const NAMED: Record<string, z.ZodType> = {
 
 const names = new Map<z.core.$ZodType, string>(Object.entries(NAMED).map(([name, schema]) => [schema, name]));
 
-/** Adds the names to what `describe` recorded, and keeps them out of the schemas that models are shown. */
+/** Adds names and refinements to what `describe` recorded, and keeps them out of the schemas that models are shown. */
 const metadata = Object.assign(z.registry<z.core.GlobalMeta>(), {
   get: (schema: z.core.$ZodType) => ({
     ...z.globalRegistry.get(schema),
+    ...REFINEMENTS.get(schema),
     ...(names.has(schema) && { id: names.get(schema) }),
   }),
 });

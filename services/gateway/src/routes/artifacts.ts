@@ -20,7 +20,7 @@ const UploadType = MediaType.refine(
 export const artifactRoutes = [
   route({
     name: "uploadArtifact",
-    summary: "Store the body, to attach it to a run. Content-Type gives its media type",
+    summary: "Store the body, to attach it to a run. Content-Type gives its media type, and is not multipart",
     method: "post",
     path: "/v1/artifacts",
     access: ["submit"],
@@ -52,7 +52,12 @@ export const artifactRoutes = [
     path: "/v1/artifacts/{sha256}",
     access: ["read"],
     tokens: ["run", "conversation"],
-    replies: { 200: { description: "The content, as a download that no browser runs.", other: BYTES } },
+    replies: {
+      200: {
+        description: `The content, as a download that no browser runs: plain text, JSON and pictures under their own type, and the rest as ${BYTES}.`,
+        other: "*/*",
+      },
+    },
     async handle({ http, runtime, caller, params: { sha256 } }) {
       const visible = !isToken(caller) || (await isDeliveredTo(runtime, caller, sha256));
       const artifact = visible && (await runtime.store.artifacts.open(caller.workspaceId, sha256));

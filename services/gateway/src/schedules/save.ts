@@ -14,7 +14,7 @@ import { type AcceptSettings, admit } from "../commands/accept.ts";
 export const SCHEDULES_TOPIC = "schedules";
 
 /** Each would hold for one tick only. */
-const FIELDS_OF_ONE_RUN = ["runId", "deadline", "startAt"];
+export const FIELDS_OF_ONE_RUN = ["runId", "deadline", "startAt"];
 
 type Settings = Pick<Schedule, "definition" | "userId" | "fromConfig" | "uploads">;
 
