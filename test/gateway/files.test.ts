@@ -35,7 +35,7 @@ it.each([
   ["a key twice in JSON", Buffer.from('{"goal":"a","goal":"b"}'), /unique/],
   ["a key in two spellings", Buffer.from("writeScope: [a]\nwrite_scope: [b]"), /two spellings/],
   ["two documents", Buffer.from("goal: a\n---\ngoal: b"), /multiple documents/],
-  ["UTF-16", Buffer.from("\ufeffgoal: a", "utf16le"), /Save it as UTF-8/],
+  ["Latin-1", Buffer.from("goal: café", "latin1"), /Save it as UTF-8/],
 ])("names the file and the cause for %s", (_, bytes, cause) => {
   const parse = () => parseDocument(SuccessContract, bytes, "contract.yaml");
   expect(parse).toThrow(cause);

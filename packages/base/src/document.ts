@@ -1,8 +1,11 @@
+import stripJsonComments from "strip-json-comments";
 import { isMap, isNode, LineCounter, parseDocument as parseYaml, visit } from "yaml";
 import { z } from "zod";
+import { decodeExactly } from "./decode.ts";
 import { messageOf, SuretyError } from "./errors.ts";
 import { losesDigits, refuseInexactToolData, replaceRounded } from "./numbers.ts";
 import { parseUserData } from "./parse.ts";
+import { noteOnSpaces, refuseSlips } from "./slips.ts";
 
 /** Parses a YAML or JSON file that a person saved. A file with nothing but comments counts as `{}`. */
 export function parseDocument<Schema extends z.ZodType>(
@@ -10,13 +13,14 @@ export function parseDocument<Schema extends z.ZodType>(
   content: Uint8Array,
   fileName: string,
 ): z.output<Schema> {
-  const text = readText(content, fileName);
+  const text = documentText(content, fileName);
   try {
     return parseUserData(schema, readYaml(text, fileName) ?? {}, fileName);
   } catch (error) {
-    const line =
-      error instanceof SuretyError && error.cause instanceof z.ZodError && lineOf(text, error.cause);
-    throw line ? new SuretyError(error.code, `${error.message} See line ${line}.`) : error;
+    if (!(error instanceof SuretyError && error.cause instanceof z.ZodError)) throw error;
+    const line = lineOf(text, error.cause);
+    const notes = (line ? ` See line ${line}.` : "") + noteOnSpaces(text);
+    throw notes ? new SuretyError(error.code, error.message + notes) : error;
   }
 }
 
@@ -40,18 +44,30 @@ export function lineAt(text: string, field: readonly PropertyKey[]): number | un
   return undefined;
 }
 
-function readText(content: Uint8Array, fileName: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(content);
-  } catch {
+/** What the YAML parser is given. It knows no lone CR, and would read a comment in JSON as part of a key or value. */
+export function documentText(content: Uint8Array, fileName: string): string {
+  const text = decodeExactly(content)?.replace(/\r(?!\n)/g, "\n");
+  if (text === undefined)
     throw new SuretyError("invalid_input", `${fileName} is not UTF-8 text. Save it as UTF-8.`);
+  return isJson(text) ? stripJsonComments(text) : text;
+}
+
+/** In YAML, the marks of a comment may well be part of a glob or a URL. */
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(stripJsonComments(text, { trailingCommas: true }));
+    return true;
+  } catch {
+    return false;
   }
 }
 
 function readYaml(text: string, fileName: string): unknown {
   try {
-    const document = parseYaml(text, { logLevel: "error" });
+    const lineCounter = new LineCounter();
+    const document = parseYaml(text, { lineCounter, logLevel: "error" });
     if (document.errors[0]) throw document.errors[0];
+    refuseSlips(document, lineCounter);
     const value: unknown = document.toJS();
     let isExact = true;
     visit(document, {
@@ -68,7 +84,7 @@ function readYaml(text: string, fileName: string): unknown {
     const [problem = ""] = messageOf(error).split("\n");
     throw new SuretyError(
       "invalid_input",
-      `${fileName} is not valid YAML or JSON: ${problem.replace(/:$/, ".")}`,
+      `${fileName} is not valid YAML or JSON: ${problem.replace(/:$/, ".")}${noteOnSpaces(text)}`,
     );
   }
 }

@@ -55,5 +55,5 @@ it("reads a contract as people save it, and names an ambiguous one", () => {
     read('{"goal":"修复","nonGoals":["重写"]}'),
   );
   expect(() => read("goal: a\ngoal: b\n")).toThrow(/c\.yaml.*unique.*line 2/);
-  expect(() => read("\ufeffgoal: a\n", "utf16le")).toThrow("Save it as UTF-8");
+  expect(() => read("goal: café\n", "latin1")).toThrow("Save it as UTF-8");
 });

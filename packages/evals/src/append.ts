@@ -1,6 +1,6 @@
-import { isSeq, parseDocument, stringify } from "yaml";
+import { Document, isSeq, type Node, parseDocument, Scalar, stringify, visit } from "yaml";
 import { z } from "zod";
-import { parseDocument as parseFile, SuretyError } from "#base";
+import { documentText, parseDocument as parseFile, SuretyError } from "#base";
 import { type EvalTask, parseTasks } from "./tasks.ts";
 
 const BOM = "\ufeff";
@@ -12,6 +12,11 @@ export function withTask(content: Uint8Array, file: string, task: EvalTask): str
   // Whatever else the file holds would be overwritten, or garbled.
   parseFile(StartedFile, content, file);
   const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(content);
+  if (text.replace(/^\ufeff/, "") !== documentText(content, file))
+    throw new SuretyError(
+      "invalid_input",
+      `Adding a task would spoil ${file}. Save it as UTF-8 with LF or CRLF and, if it is JSON, without comments.`,
+    );
   const document = parseDocument(text);
   const list = document.get("tasks", true);
   const hasTasks = isSeq(list) && list.items.length > 0;
@@ -31,18 +36,30 @@ export function withTask(content: Uint8Array, file: string, task: EvalTask): str
   } else if (hasTasks && !list.flow && list.range) {
     const [start, end] = list.range;
     const indent = " ".repeat(start - text.lastIndexOf("\n", start) - 1);
-    const item = stringify([task], { lineWidth: 0 })
+    const item = stringify([nodeOf(task)], { lineWidth: 0 })
       .split("\n")
       .map((line) => line && indent + line)
       .join(newline);
     const before = text.slice(0, end).replace(/[ \t]+$/, "");
     changed = before + (before.endsWith("\n") ? "" : newline) + item + text.slice(before.length);
   } else {
-    if (hasTasks) list.add(document.createNode(task));
-    else document.set("tasks", document.createNode([task]));
+    if (hasTasks) list.add(nodeOf(task));
+    else document.set("tasks", document.createNode([nodeOf(task)]));
     changed = asSaved(document.toString({ lineWidth: 0 }));
   }
   // Nothing is written that can't be read again.
   parseTasks(new TextEncoder().encode(changed), file);
   return changed;
+}
+
+/** A tool's result may hold any text. Without quotes, the reader would take some for slips of typing. */
+function nodeOf(task: EvalTask): Node {
+  const node = new Document().createNode(task);
+  visit(node, {
+    Scalar(role, scalar) {
+      const odd = role === "key" ? /[^\w.-]/ : /^[\u00a0“”„‘’]|\u00a0$/;
+      if (odd.test(String(scalar.value))) scalar.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return node;
 }

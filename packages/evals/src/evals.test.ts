@@ -78,6 +78,7 @@ it.each([
   ["tasks:\n  id: a\n  request: No dash.\n", "utf8", /"tasks".* See line 1\./],
   ["- id: a\n", "utf8", "Invalid tasks.yaml"],
   ["\ufefftasks:\r\n", "utf16le", "Save it as UTF-8"],
+  ['{ "tasks": [] } // Refunds', "utf8", "without comments"],
   ["# Café\ntasks: []\n", "latin1", "Save it as UTF-8"],
 ])("appends nothing to %j in %s, which it would spoil", (text, encoding, cause) => {
   expect(() => withTask(Buffer.from(text, encoding), "tasks.yaml", ADDED)).toThrow(cause);
@@ -93,6 +94,11 @@ it.each([
     false,
     [ADDED],
   ]);
+});
+
+it.each(["", `tasks:\n${TASK}`])("appends a result whose names look like slips to %j", (text) => {
+  const task = { ...ADDED, stubs: { scrape: { result: { "“Total”": 1, "\u00a0Net": "\u00a02" } } } };
+  expect(read(withTask(Buffer.from(text), "tasks.yaml", task)).at(-1)).toEqual(task);
 });
 
 it("appends a request with a line separator as it is", () => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord, lineAt, parseDocument, SuretyError } from "#base";
+import { documentText, isRecord, lineAt, parseDocument, SuretyError } from "#base";
 import { ApprovalDecision, Id, Message, RunInput, SuccessContract, withUniqueIds } from "#contracts";
 import { extendContract, usesFolder } from "#state";
 
@@ -54,7 +54,7 @@ export type LineOf = (task: EvalTask, ...field: string[]) => number | undefined;
 
 export function linesOf(content: Uint8Array, tasks: EvalTask[]): LineOf {
   return (task, ...field) =>
-    lineAt(new TextDecoder().decode(content), ["tasks", tasks.indexOf(task), ...field]);
+    lineAt(documentText(content, "The file"), ["tasks", tasks.indexOf(task), ...field]);
 }
 
 /** In one folder, a task's second run would pass on the work of its first. */

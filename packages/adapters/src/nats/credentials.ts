@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { type Authenticator, credsAuthenticator, nkeyAuthenticator } from "nats";
-import { isRecord, SuretyError } from "#base";
+import { decodeText, isRecord, SuretyError } from "#base";
 
 export type CredentialFiles = {
   /** The path of a `.creds` file: a user's JWT and seed. */
@@ -17,7 +17,7 @@ export function authenticatorOf({ credsFile, nkeyFile }: CredentialFiles): Authe
   if (credsFile) {
     // The client's parser wants every line to end in a bare line feed.
     return fromFile(credsFile, "NATS_CREDS", "a .creds file", (text) =>
-      credsAuthenticator(Buffer.from(`${text.replaceAll("\r", "")}\n`)),
+      credsAuthenticator(Buffer.from(`${text.replace(/\s*[\r\n]\s*|\s+$/g, "\n")}\n`)),
     );
   }
   if (!nkeyFile) return undefined;
@@ -34,7 +34,7 @@ function fromFile(
   parse: (text: string) => Authenticator,
 ): Authenticator {
   function read(): Authenticator {
-    const authenticator = parse(readFileSync(path, "utf8"));
+    const authenticator = parse(decodeText(readFileSync(path)));
     // It parses only when it signs.
     authenticator("trial");
     return authenticator;

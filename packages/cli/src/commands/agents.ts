@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { z } from "zod";
-import { isRecord, parseDocument, parseUserData, SuretyError } from "#base";
+import { documentText, isRecord, parseDocument, parseUserData, SuretyError } from "#base";
 import { AgentDefinition, type AgentView } from "#contracts";
 import { withClient } from "../connect.ts";
 import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
@@ -79,7 +79,7 @@ function definitionsIn(file: string): AgentDefinition[] {
   const content = readNamedFile(file, MAX_DOCUMENT_BYTES);
   const data = parseDocument(z.unknown(), content, file);
   // YAML reads `version: 1.10` as the number 1.1. Its failsafe schema keeps what was written.
-  const asText = [parse(new TextDecoder().decode(content), { schema: "failsafe", logLevel: "error" })].flat();
+  const asText = [parse(documentText(content, file), { schema: "failsafe", logLevel: "error" })].flat();
   const written = [data]
     .flat()
     .map((one, position) =>

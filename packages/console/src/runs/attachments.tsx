@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import { messageOf } from "#base";
+import { messageOf, textIn } from "#base";
 import { type ArtifactRef, MAX_ARTIFACT_BYTES } from "#contracts";
 import { useSession } from "../shell/session.ts";
 import { Cell, useCell } from "../ui/cell.ts";
@@ -13,7 +13,7 @@ export const uploading = new Cell<File[]>([]);
 async function mediaTypeOf(file: File): Promise<string> {
   if (/^(text|image)\/|json|pdf/.test(file.type)) return file.type;
   const start = new Uint8Array(await file.slice(0, 8000).arrayBuffer());
-  return start.includes(0) ? file.type || "application/octet-stream" : "text/plain";
+  return textIn(start) === undefined ? file.type || "application/octet-stream" : "text/plain";
 }
 
 type Props = { files: ArtifactRef[]; change: (edit: (files: ArtifactRef[]) => ArtifactRef[]) => void };

@@ -43,8 +43,8 @@ export async function installsFor(site: Site, work: Work): Promise<Installs> {
   const asked = work.product
     .filter(({ path }) => isManifest(path))
     .flatMap(({ path, was, content }) => {
-      const before = new Set(dependenciesIn(path, was?.toString() ?? ""));
-      return dependenciesIn(path, content?.toString() ?? "").filter((entry) => !before.has(entry));
+      const before = new Set(dependenciesIn(path, was));
+      return dependenciesIn(path, content).filter((entry) => !before.has(entry));
     });
   if (asked.length > 0 && site.setup) return installAfresh(site, work, asked);
   return adopt(site, work, shared, asked.join("\n"));
@@ -123,7 +123,5 @@ function declaresDependencies({ root }: Site, { snapshot }: Work, folder: RawPat
   const manifests = [...snapshot.entries.keys()].filter(
     (path) => posix.dirname(path) === folder && isManifest(path),
   );
-  return manifests.some(
-    (path) => dependenciesIn(path, readPlainFile(locate(root, path))?.toString() ?? "").length > 0,
-  );
+  return manifests.some((path) => dependenciesIn(path, readPlainFile(locate(root, path))).length > 0);
 }

@@ -6,7 +6,7 @@ import { readable } from "../snapshot/paths.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { onlyGrows } from "../suite/growth.ts";
 import { inlineTests } from "../suite/inline.ts";
-import { isText } from "../suite/project.ts";
+import { isText, rawTextOf } from "../suite/project.ts";
 import type { Suite } from "../suite/suite.ts";
 import type { Edit, Work } from "./work.ts";
 
@@ -21,7 +21,7 @@ export function testChangesIn({ product, tests }: Work): TestChanges {
     if (!content || edit.link !== undefined || (change.before && (!was || change.before.link !== undefined)))
       return false;
     const textOf = (bytes?: Buffer) => {
-      const text = bytes?.toString("latin1") ?? "";
+      const text = bytes ? rawTextOf(bytes) : "";
       return isInline(edit) ? inlineTests(path, text) : text;
     };
     return onlyGrows(path, textOf(was), textOf(content));

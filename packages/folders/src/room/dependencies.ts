@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { canonicalJson, isRecord } from "#base";
+import { canonicalJson, decodeText, isRecord } from "#base";
 import { readPlainFile } from "../snapshot/disk.ts";
 import { locate, type RawPath } from "../snapshot/paths.ts";
 import { childrenOf, statIn } from "./tree.ts";
@@ -13,9 +13,11 @@ export function isManifest(path: RawPath): boolean {
 }
 
 /** What a manifest says about dependencies, as text with an entry on each line. */
-export function dependenciesIn(path: RawPath, text: string): string[] {
+export function dependenciesIn(path: RawPath, content: Uint8Array = new Uint8Array()): string[] {
+  const text = decodeText(content);
   const name = posix.basename(path);
-  if (LISTS.test(name)) return text.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
+  if (LISTS.test(name))
+    return text.split(/[\r\n]/).flatMap((line) => (/^\s*[^\s#]/.test(line) ? line.trimEnd() : []));
   try {
     return entriesIn(name === "package.json" ? JSON.parse(text) : parseToml(text), false);
   } catch {

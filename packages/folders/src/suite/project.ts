@@ -19,6 +19,14 @@ export function isText(content: Uint8Array): boolean {
   return content.length <= MAX_TEXT_BYTES && !content.includes(0);
 }
 
+/** A character for each byte, as in a `RawPath`. Like npm, make and Python, it passes over a BOM and a CR. */
+export function rawTextOf(content: Buffer): string {
+  return content
+    .toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "")
+    .replaceAll("\r\n", "\n");
+}
+
 export function projectIn(root: string, { entries }: Snapshot): Project {
   const paths = [...entries].flatMap(([path, { ignored }]) => (ignored || isInstalled(path) ? [] : path));
   const byName = new Map<string, RawPath[]>();
@@ -33,7 +41,7 @@ export function projectIn(root: string, { entries }: Snapshot): Project {
     named,
     textOf(path) {
       const content = readPlainFile(locate(root, path));
-      return content && isText(content) ? content.toString("latin1") : "";
+      return content && isText(content) ? rawTextOf(content) : "";
     },
     endingIn(path) {
       const tail = path.replace(/^(\$\w+\/|\.\.\/|\/)+/, "");

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, sep } from "node:path";
 import { createJiti } from "jiti";
-import { brief, isRecord, messageOf, SuretyError } from "#base";
+import { brief, decodeText, isRecord, messageOf, SuretyError } from "#base";
 import * as contracts from "#contracts/public";
 import * as tools from "#tools";
 import * as surety from "../public.ts";
@@ -18,7 +18,7 @@ export async function evaluateConfig(file: string, cacheDir?: string) {
   const before = new Set(Object.keys(jiti.cache));
   let written: unknown;
   try {
-    const source = new TextDecoder().decode(readFileSync(file));
+    const source = decodeText(readFileSync(file));
     const exports: unknown = await jiti.evalModule(source, {
       filename: file,
       async: true,

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { z } from "zod";
-import { parseDocument, SuretyError } from "#base";
+import { decodeExactly, parseDocument, SuretyError } from "#base";
 import { Label, type Skill } from "#contracts";
 
 const SKILL_FILE = "SKILL.md";
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_FILES = 500;
+const NOT_TEXT = "is not text of at most 256 KiB. Shorten it, or save it as UTF-8.";
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)/s;
 /** Other programs keep their own fields here, so unknown ones are passed over. */
@@ -38,17 +38,20 @@ function readSkill(folder: string): Skill {
   const name = skillFileIn(folder) ?? SKILL_FILE;
   const file = join(folder, name);
   const text = textIn(file);
-  if (text === undefined)
-    throw invalid(`${file} is not text of at most 256 KiB. Shorten it, or save it as UTF-8.`);
+  if (text === undefined) throw invalid(`${file} ${NOT_TEXT}`);
   const [header, fields] = FRONT_MATTER.exec(text) ?? [];
   if (header === undefined || fields === undefined) {
     throw invalid(
       `${file} has no front matter. Begin it with a name and a description between two --- lines.`,
     );
   }
-  const about = parseDocument(FrontMatter, Buffer.from(quoteProse(fields)), file);
+  // So that an error names the line of the file.
+  const above = header.slice(0, header.indexOf(fields)).replace(/[^\n]/g, "");
+  const about = parseDocument(FrontMatter, Buffer.from(above + quoteProse(fields)), file);
   const files = pathsIn(folder).flatMap((path) => {
-    const content = path === name ? undefined : textIn(join(folder, path));
+    if (path === name) return [];
+    const content = textIn(join(folder, path));
+    if (content === undefined) warnOfLeftOut(join(folder, path));
     return content === undefined ? [] : [[path, content] as const];
   });
   return Object.freeze({
@@ -86,14 +89,14 @@ function pathsIn(folder: string): string[] {
 /** Undefined for a file that a model couldn't read. */
 function textIn(file: string): string | undefined {
   if (statSync(file).size > MAX_FILE_BYTES) return undefined;
-  const bytes = readFileSync(file);
-  const encoding = getBOMEncoding(bytes) ?? "utf-8";
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return text.includes("\0") ? undefined : text.replace(/\r\n?/g, "\n");
-  } catch {
-    return undefined;
-  }
+  const text = decodeExactly(readFileSync(file));
+  return text?.includes("\0") ? undefined : text?.replace(/\r\n?/g, "\n");
+}
+
+/** A picture is left out as a matter of course, but nobody expects that of a table that Excel saved. */
+function warnOfLeftOut(file: string): void {
+  if (/\.(md|txt|[ct]sv|json|ya?ml)$/i.test(file))
+    process.emitWarning(`${file} ${NOT_TEXT} Until then it is left out of its skill.`);
 }
 
 function invalid(message: string): SuretyError {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { canonicalJson, messageOf, parseUserData, SuretyError } from "#base";
+import { canonicalJson, decodeText, messageOf, parseUserData, SuretyError } from "#base";
 import { configFolder } from "#folders";
 import { type Address, nameOf, type Server } from "./server.ts";
 
@@ -71,7 +71,7 @@ function keyOf(server: Written, folder: string | undefined): string {
 function readLock(file: string): z.infer<typeof Lock> {
   if (!existsSync(file)) return {};
   try {
-    return parseUserData(Lock, JSON.parse(new TextDecoder().decode(readFileSync(file))), LOCK_FILE);
+    return parseUserData(Lock, JSON.parse(decodeText(readFileSync(file))), LOCK_FILE);
   } catch (error) {
     throw new SuretyError(
       "invalid_config",
