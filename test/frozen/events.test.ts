@@ -1,20 +1,23 @@
 import { createHash } from "node:crypto";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { MIGRATIONS } from "../../packages/adapters/src/postgres/schema/migrate.ts";
 import { NEWEST_FORMAT } from "../../packages/contracts/src/index.ts";
 import { currentSchemas, frozenSchemas, jsonSchemaOf, unreadable } from "./schemas.fixture.ts";
 
-it("has format 1 as it was released", () => {
-  expect(
-    createHash("sha256")
-      .update(JSON.stringify(frozenSchemas(1)))
-      .digest("hex"),
-  ).toBe("e6deb9b50d7ddd5dc1c5800fca90821c80703b96c614f0fc301ae406332e3df1");
-});
+describe.each([
+  [1, "e6deb9b50d7ddd5dc1c5800fca90821c80703b96c614f0fc301ae406332e3df1"],
+  [2, "4523bb71fa39c3674e76847a66ef940b07daedd129adcb3e5d848c8d15d47303"],
+])("format %i", (format, hash) => {
+  const frozen = frozenSchemas(format);
 
-it("reads all that format 1 holds", () => {
-  expect(unreadable(frozenSchemas(1), currentSchemas())).toEqual([]);
+  it("is as it was released", () => {
+    expect(createHash("sha256").update(JSON.stringify(frozen)).digest("hex")).toBe(hash);
+  });
+
+  it("holds nothing that today's schemas can't read", () => {
+    expect(unreadable(frozen, currentSchemas())).toEqual([]);
+  });
 });
 
 it.runIf(frozenSchemas(NEWEST_FORMAT))("adds nothing to a format that is frozen", () => {
