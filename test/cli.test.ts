@@ -12,8 +12,8 @@ import { repository } from "./support/world.ts";
 
 const longTimeout = { timeout: 30_000 };
 const gates = {
-  Hang: hold(say("Never.")),
   Wait: hold(say("Too late.")),
+  Stay: hold(say("Stayed.")),
   Host: hold(say("Hosted.")),
   Guest: hold(say("Moved.")),
 };
@@ -29,7 +29,7 @@ let model;
 let env;
 beforeAll(async () => {
   model = await startScriptedModel(({ user, step }) => {
-    const word = /(Fix|Claim|Steer|Read|Write|Hang|Wait|Host|Guest) it\./.exec(user)[1];
+    const word = /(Fix|Claim|Steer|Read|Write|Wait|Stay|Host|Guest) it\./.exec(user)[1];
     return gates[word] ?? SCRIPTS[word][step] ?? SCRIPTS[word].at(-1);
   });
   env = { OPENAI_BASE_URL: model.url };
@@ -159,10 +159,15 @@ describe("against `surety dev`, on the config that `init` writes", () => {
     expect((await remote("runs")).stderr).toMatch(/revoked/);
   });
 
-  it("when `dev` is killed, its processes end too, even one with work in flight", async () => {
-    await dev.client.submit({ request: "Hang it." });
-    await gates.Hang.reached;
+  it("when `dev` is killed its processes end too, and a `run` at work waits for it to be back", async () => {
+    const running = dev.launch("run", "Stay it.");
+    await gates.Stay.reached;
     await dev.stop("SIGKILL");
     await expect.poll(() => Object.values(dev.pids).filter(isRunning), longTimeout).toEqual([]);
+
+    await running.printed(/"surety dev" has stopped/);
+    gates.Stay.release();
+    dev = await startDev(dev.options);
+    expect(await running.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Stayed.") });
   });
 });

@@ -21,6 +21,12 @@ it("serves an OpenAPI document that its validator accepts, with every route", as
   );
 });
 
+it("describes names with patterns that other languages can read", async () => {
+  const document = JSON.stringify(await served(await gatewayOn(), "/v1/openapi.json"));
+  expect(document).toContain(JSON.stringify(String.raw`^[^\x00-\x1f\x7f-\x9f]*$`));
+  expect(document).not.toContain("p{");
+});
+
 it("answers as its OpenAPI document says", async () => {
   const gateway = await gatewayWithRun();
   await gateway.append("r1", awaitingApproval("r1", "c1"));

@@ -1,7 +1,7 @@
 import { SuretyError } from "#base";
 import { type Client, type ClientOptions, createClient } from "#client";
 import type { ProjectFlags } from "./flags.ts";
-import { dataDirOf, stackOr, stackOrDatabase } from "./local/find.ts";
+import { DEV, dataDirOf, stackOr, stackOrDatabase, waitForRestart } from "./local/find.ts";
 
 /** `isLive` is false when only the database is there, so that no run moves. */
 type Use<Result> = (client: Client, stack: { isLive: boolean }) => Promise<Result>;
@@ -61,12 +61,17 @@ export async function withLiveClient<Result>(flags: ProjectFlags, use: (client: 
   let stack = await reach();
   let reaching: Promise<unknown> | undefined;
 
+  async function reachAgain() {
+    if (stack.by === DEV) await waitForRestart(dataDirOf(flags));
+    return reach();
+  }
+
   async function fetchFromStack(url: string, init: RequestInit): Promise<Response> {
     const { pathname, search } = new URL(url);
     const send = () => fetch(new URL(pathname + search, stack.url), init);
     return send().catch(async (error: unknown) => {
       if ("stop" in stack || init.signal?.aborted) throw error;
-      reaching ??= reach()
+      reaching ??= reachAgain()
         .then((reached) => (stack = reached))
         .finally(() => (reaching = undefined));
       await reaching;

@@ -3,7 +3,8 @@ import { accessSync, constants, createWriteStream, readFileSync, statSync } from
 import { rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { isRecord, messageOf, SuretyError } from "#base";
+import type { z } from "zod";
+import { isRecord, messageOf, parseDocument, SuretyError } from "#base";
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
@@ -37,6 +38,11 @@ export function readNamedFile(path: string, maxBytes: number): Buffer {
     "invalid_input",
     `Can't read ${path}: it is over the limit of ${maxBytes / 2 ** 20} MiB. Use a smaller file.`,
   );
+}
+
+/** Reads a YAML or JSON file that the user named. */
+export function readDocument<Schema extends z.ZodType>(schema: Schema, path: string): z.output<Schema> {
+  return parseDocument(schema, readNamedFile(path, MAX_DOCUMENT_BYTES), path);
 }
 
 /** To be called before work whose result would otherwise have nowhere to go. */

@@ -87,6 +87,7 @@ function declareStarting(program: Command): void {
     .option("--summary <file>", "write the proof there as Markdown, for a pull request")
     .option("--agent <id[@version]>", "the agent (default: the config's first)", agentName)
     .option("--conversation <id>", "continue this conversation")
+    .option("--context <file>", "your application's data for the run's tools, as YAML or JSON")
     .option("--label <name=value>", "a label to find the run by (repeatable)", labels)
     .action(async (request, flags) => (await import("./commands/run.ts")).run(request, flags));
 

@@ -10,6 +10,11 @@ it("makes a contract of --check and --protect", () => {
   });
 });
 
+it("reads --context from a file, with its names as they are", () => {
+  const context = join(writeFolder(freshFolder(), { "c.yaml": "ticket_id: T-1\n" }), "c.yaml");
+  expect(readRequest("Sort it.", { context }).input.context).toEqual({ ticket_id: "T-1" });
+});
+
 it.each([
   ["wide.log", Buffer.from("\uFEFFgrün", "utf16le"), "text/plain"],
   ["old.csv", Buffer.from("grün", "latin1"), "text/plain"],

@@ -2,9 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { basename } from "node:path";
 import { getMimeType } from "hono/utils/mime";
 import { ulid } from "ulid";
-import { parseDocument, parseUserData, SuretyError, textIn } from "#base";
+import { z } from "zod";
+import { parseUserData, SuretyError, textIn } from "#base";
 import { type AuditTerms, type Clause, MAX_ARTIFACT_BYTES, RunInput, SuccessContract } from "#contracts";
-import { MAX_DOCUMENT_BYTES, readNamedFile } from "./files.ts";
+import { readDocument, readNamedFile } from "./files.ts";
 import type { AgentName } from "./flags.ts";
 import { readHeldOut } from "./held-out.ts";
 
@@ -15,6 +16,7 @@ export type RequestFlags = {
   protect?: string[];
   contract?: string;
   attach?: string[];
+  context?: string;
   allowTestChanges?: boolean;
   allowFindings?: string[];
   reviewFindings?: boolean;
@@ -37,6 +39,7 @@ export function readRequest(request: string, flags: RequestFlags) {
       agentVersion: flags.agent?.version,
       conversationId: flags.conversation,
       labels: flags.label,
+      context: flags.context === undefined ? undefined : readDocument(z.unknown(), flags.context),
       budget: flags.maxCost === undefined ? undefined : { maxCostUsd: flags.maxCost },
       contract: contractOf(flags),
     },
@@ -84,7 +87,7 @@ function auditOf(
 
 /** An empty file would let the run complete with nothing checked. */
 function readContract(file: string): SuccessContract {
-  const contract = parseDocument(SuccessContract, readNamedFile(file, MAX_DOCUMENT_BYTES), file);
+  const contract = readDocument(SuccessContract, file);
   if (Object.keys(contract).length > 0) return contract;
   throw new SuretyError(
     "invalid_input",

@@ -18,6 +18,8 @@ const StackInfo = z.object({
   natsUrl: z.string(),
   databaseUrl: z.string(),
   pids: z.partialRecord(z.enum([...SERVICES, "postgres", "nats"]), z.number()),
+  /** The command that runs it, such as `surety dev`. */
+  by: z.string().optional(),
 });
 export type StackInfo = z.infer<typeof StackInfo>;
 
@@ -50,9 +52,10 @@ export async function claimDataFolder(dataDir: string): Promise<Claim> {
     rmSync(join(claims, claim));
     if (tries === 5) {
       beacon.close();
+      const by = (await findStack(dataDir))?.by;
       throw new SuretyError(
         "stack_running",
-        `A stack (process ${Number.parseInt(rival, 10)}) is already using ${dataDir}. Stop it, or use another --data-dir.`,
+        `A stack (${by ? `${by}, ` : ""}process ${Number.parseInt(rival, 10)}) is already using ${dataDir}. Stop it, or use another --data-dir.`,
       );
     }
     await sleep(randomInt(10, 100));

@@ -28,7 +28,7 @@ const ANOTHER_NATS_UNSET = Object.fromEntries(
   ].map((name) => [name, undefined]),
 );
 
-export interface StackOptions {
+export interface StackOptions extends Pick<StackInfo, "by"> {
   dataDir: string;
   /** The folder of the workspace `default`. */
   dir: string;
@@ -171,6 +171,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       natsUrl,
       databaseUrl,
       pids,
+      by: options.by,
     };
     claim.publish(published);
     return { ...published, restartServices, stop };

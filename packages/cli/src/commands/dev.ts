@@ -1,14 +1,13 @@
+import { DEV } from "../local/find.ts";
 import { reloadOnChange } from "../local/reload.ts";
 import { type StackFlags, startLocalStack } from "../local/start.ts";
 import { askedToEnd } from "../signals.ts";
 import { note, paint, print, printJson } from "../terminal.ts";
 
-const BY = "surety dev";
-
 export async function dev(flags: StackFlags & { json?: boolean }): Promise<void> {
-  const stack = await startLocalStack(flags, BY);
+  const stack = await startLocalStack(flags, DEV);
   const ending = askedToEnd();
-  const reloading = reloadOnChange(stack, BY);
+  const reloading = reloadOnChange(stack, DEV);
 
   const { url, apiKey, workspaceId, natsUrl, databaseUrl, pids } = stack;
   if (flags.json) printJson({ url, apiKey, workspaceId, natsUrl, databaseUrl, pids });

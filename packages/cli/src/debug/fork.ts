@@ -1,9 +1,8 @@
-import { parseDocument } from "#base";
 import type { Client } from "#client";
 import { type ForkTools, type RunEvent, Stubs } from "#contracts";
 import { fold } from "#state";
 import { withClient, withLiveClient } from "../connect.ts";
-import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
+import { readDocument } from "../files.ts";
 import { type AgentName, type ClientFlags, commandFor } from "../flags.ts";
 import { followOrCancel } from "../following/follow.ts";
 import { reportOf } from "../following/report.ts";
@@ -22,8 +21,7 @@ export function fork(original: string, flags: Flags & { stubs?: string }): Promi
   const { at, agent, tools, json, detach } = flags;
   const command = commandFor(flags);
   const file = flags.stubs;
-  const stubs =
-    file === undefined ? undefined : parseDocument(Stubs, readNamedFile(file, MAX_DOCUMENT_BYTES), file);
+  const stubs = file === undefined ? undefined : readDocument(Stubs, file);
 
   return (detach ? withClient : withLiveClient)(flags, async (client) => {
     const interrupted = askedToEnd();

@@ -36,6 +36,22 @@ it("names a failed test once, though the runner's summary repeats it", () => {
   expect(lines.slice(2)).toEqual(["│ ✖ splits (2ms)"]);
 });
 
+it("says that an effect was reconciled, so that it is not taken for a second one", () => {
+  const [type, data] = finished("Paid.");
+  expect(told(requested("refund", {}), [type, { ...data, verification: "reconciled" }]).at(-1)).toBe(
+    "✓ reconciled, not run again: Paid.",
+  );
+});
+
+it("quotes the answer that was refused, and not another task's", () => {
+  const answer = (taskId, text) => ["model.responded", { taskId, text, calls: [] }];
+  const refusal = ["validation.failed", { taskId: "a", results: [{ clauseId: "paid", status: "failed" }] }];
+  expect(told(answer("a", "I paid."), answer("b", "I read."), refusal)).toEqual([
+    "│ I paid.",
+    "Refused: paid failed.",
+  ]);
+});
+
 it("names a route once, whoever chose it", () => {
   const byRule = ["route.decided", { name: "bugs", by: "rule", reason: 'Route "bugs" applies.' }];
   const byModel = ["route.decided", { name: "bugs", by: "model", reason: "It is a bug." }];

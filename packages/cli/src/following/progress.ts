@@ -11,6 +11,8 @@ const CAUSE_LINES = 5;
 /** Tells one run's events as lines that a person can follow. Most events are bookkeeping, and have none. */
 export class Progress {
   readonly #calls = new Map<string, EventData<"tool.requested">>();
+  /** By task. An answer that is accepted is the result, so only one that is refused is told here. */
+  readonly #answers = new Map<string, string>();
   #lastShownCall: string | undefined;
 
   linesFor(event: RunEvent): Line[] {
@@ -38,7 +40,8 @@ export class Progress {
           ? []
           : [[`Task ${data.taskId} ${data.status}${because(data.detail)}`]];
       case "model.responded":
-        return data.calls.length > 0 && data.text.trim() ? quoted(brief(data.text, REMARK_CHARS), "│ ") : [];
+        this.#answers.set(data.taskId, data.calls.length > 0 ? "" : data.text);
+        return data.calls.length > 0 ? remark(data.text) : [];
       case "model.failed": {
         const next = data.fallback
           ? "; changing to the fallback model"
@@ -84,7 +87,10 @@ export class Progress {
           .filter(({ status }) => status === "failed")
           .map(({ clauseId }) => clauseId);
         const next = data.feedback ? " Sent back for repair." : "";
-        return [[paint("red", `Refused: ${brief(failed.join(", "), LINE_CHARS)} failed.${next}`)]];
+        return [
+          ...remark(this.#answers.get(data.taskId)),
+          [paint("red", `Refused: ${brief(failed.join(", "), LINE_CHARS)} failed.${next}`)],
+        ];
       }
       case "run.stopping":
         return warn(brief(data.detail, REMARK_CHARS));
@@ -113,16 +119,18 @@ export class Progress {
     this.#calls.delete(result.callId);
     if (!call || (call.origin === "runtime" && result.status === "ok")) return [];
     const which = this.#lastShownCall === call.callId ? "" : `${labelOf(call)}: `;
+    const how = result.verification === "reconciled" ? "reconciled, not run again: " : "";
     const succeeded = result.verdict?.passed ?? (result.status === "ok" && !result.facts?.exitCode);
     const mark = succeeded ? paint("green", "✓") : paint("red", "✗");
     const why = !succeeded && (call.origin === "check" || result.facts?.exitCode) ? causeOf(result) : [];
-    return [["  ", mark, paint("dim", ` ${which}${outcomeOf(result)}`)], ...why];
+    return [["  ", mark, paint("dim", ` ${which}${how}${outcomeOf(result)}`)], ...why];
   }
 }
 
 const DECIDED = { approve: "Approved", deny: "Denied", expired: "The approval expired" };
 
 const warn = (text: string): Line[] => [[paint("yellow", `! ${text}`)]];
+const remark = (text = "") => (text.trim() ? quoted(brief(text, REMARK_CHARS), "│ ") : []);
 const because = (detail: string | undefined) => (detail ? `: ${brief(detail, LINE_CHARS)}` : "");
 const subjectOf = (taskId: string) => (taskId === ROOT_TASK ? "The agent" : `Task ${taskId}`);
 

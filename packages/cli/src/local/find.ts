@@ -8,6 +8,11 @@ import { note } from "../terminal.ts";
 /** Long enough for another command's stack to start, or to stop. */
 const TURN_TIMEOUT_MS = 130_000;
 
+/** Whoever stops `surety dev` may well start it again, and must then find its data folder free. */
+const RESTART_TIMEOUT_MS = 60_000;
+
+export const DEV = "surety dev";
+
 export function dataDirOf({ dataDir, dir }: ProjectFlags): string {
   return resolve(dataDir || process.env.SURETY_DATA_DIR || defaultDataDir(dir ?? "."));
 }
@@ -24,6 +29,13 @@ export async function stackOr<Own>(dataDir: string, start: () => Promise<Own>): 
       await sleep(100);
     }
   }
+}
+
+export async function waitForRestart(dataDir: string): Promise<void> {
+  if (await findStack(dataDir)) return;
+  note(`"${DEV}" has stopped. Unless it is back within a minute, this command starts a stack of its own.`);
+  const deadline = Date.now() + RESTART_TIMEOUT_MS;
+  while (Date.now() < deadline && !(await findStack(dataDir))) await sleep(100);
 }
 
 /** The stack that is up, or else its database alone, which the caller must stop. `otherwise` is the remedy for neither. */

@@ -52,6 +52,7 @@ export async function startLocalStack(flags: StackFlags, by: string): Promise<Lo
     port,
     databaseUrl,
     natsUrl,
+    by,
     env: {
       SURETY_MODEL_RETRY_MS: process.env.SURETY_MODEL_RETRY_MS || String(flags.retryForMs ?? ""),
       SURETY_CONFIG: BUILT_IN,

@@ -1,7 +1,6 @@
-import { parseDocument } from "#base";
 import { RunInput, type ScheduleDefinition, type ScheduleView } from "#contracts";
 import { withClient } from "../connect.ts";
-import { MAX_DOCUMENT_BYTES, readNamedFile } from "../files.ts";
+import { readDocument } from "../files.ts";
 import type { AgentName, ClientFlags } from "../flags.ts";
 import { note, print, printJson, printTable } from "../terminal.ts";
 import { timeOf } from "../words.ts";
@@ -29,10 +28,7 @@ export async function list(flags: ClientFlags & { after?: string; limit: number 
 
 export async function set(id: string, request: string | undefined, flags: SetFlags): Promise<void> {
   const { cron, timezone, overlap, paused, agent, input: file } = flags;
-  const written =
-    file === undefined
-      ? {}
-      : parseDocument(RunInput.partial(), readNamedFile(file, MAX_DOCUMENT_BYTES), file);
+  const written = file === undefined ? {} : readDocument(RunInput.partial(), file);
   // The gateway says what is missing.
   const input = {
     ...written,

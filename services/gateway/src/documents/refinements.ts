@@ -3,7 +3,6 @@ import {
   FolderPath,
   HeldOutFile,
   type JsonSchema,
-  Label,
   Labels,
   MAX_LABELS,
   RunsQuery,
@@ -13,8 +12,10 @@ import {
 } from "#contracts";
 import { FIELDS_OF_ONE_RUN } from "../schedules/save.ts";
 
+const CONTROLS = String.raw`\x00-\x1f\x7f-\x9f`;
+
 /** Python's `re` can't read `\p{Cc}`, and other engines have no `\p{Cs}`. */
-const NO_CONTROLS = { pattern: "^[^\\x00-\\x1f\\x7f-\\x9f]*$" };
+export const portable = (pattern: string) => pattern.replace(String.raw`\p{Cc}\p{Cs}`, CONTROLS);
 
 /** In place of a lookahead, which Go's and Rust's engines lack. */
 const without = (pattern: string) => ({ not: { type: "string", pattern } });
@@ -27,7 +28,6 @@ const SINCE_1970 = without("^(0|1[0-8]|19[0-6])");
  * themselves, which models are shown and the stored formats are compared with.
  */
 export const REFINEMENTS = new Map<z.core.$ZodType, JsonSchema>([
-  [Label, NO_CONTROLS],
   [Labels, { maxProperties: MAX_LABELS }],
   [FolderPath, without(String.raw`^[!/]|(^|/)\.\.(/|$)|\\|\x00`)],
   [HeldOutFile.shape.path, without(String.raw`(^|/)(\.|\.git)?(/|$)`)],
@@ -38,5 +38,5 @@ export const REFINEMENTS = new Map<z.core.$ZodType, JsonSchema>([
   [RunsQuery.shape.to, MOMENT],
   [UsageQuery.shape.from, SINCE_1970],
   [UsageQuery.shape.to, SINCE_1970],
-  [UsageQuery.shape.after, NO_CONTROLS],
+  [UsageQuery.shape.after, without(`[${CONTROLS}]`)],
 ]);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import * as contracts from "#contracts";
 import { currentVersion, type EventType, eventSchemas, type JsonSchema, RunInput } from "#contracts";
 import { InputCloudEvent } from "../ingress/envelope.ts";
-import { REFINEMENTS } from "./refinements.ts";
+import { portable, REFINEMENTS } from "./refinements.ts";
 
 const envelope = {
   id: z.string(),
@@ -85,6 +85,9 @@ export class Components {
     const converted = z.toJSONSchema(z.object({ schema }), {
       target: this.#target,
       metadata,
+      override({ jsonSchema }) {
+        jsonSchema.pattern &&= portable(jsonSchema.pattern);
+      },
     });
     const json = JSON.stringify(converted).replace(
       /"\$ref":"#\/(\$defs|definitions)\//g,

@@ -86,6 +86,7 @@ function notesOf({ agents, comparison }: Report): string[] {
   return [
     ...(stubbed > 0 ? [`${stubbed} of the runs had stubs, and prove nothing about the real tools.`] : []),
     ...(comparison ? [comparison.summary] : []),
+    ...(comparison && agents[0]?.agent === agents[1]?.agent ? ["Both sides are the same version."] : []),
   ];
 }
 
