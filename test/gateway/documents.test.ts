@@ -24,7 +24,7 @@ it("serves an OpenAPI document that its validator accepts, with every route", as
 it("describes names with patterns that other languages can read", async () => {
   const document = JSON.stringify(await served(await gatewayOn(), "/v1/openapi.json"));
   expect(document).toContain(JSON.stringify(String.raw`^[^\x00-\x1f\x7f-\x9f]*$`));
-  expect(document).not.toContain("p{");
+  expect(document).not.toMatch(/\\p\{/i);
 });
 
 it("answers as its OpenAPI document says", async () => {

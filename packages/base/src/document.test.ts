@@ -42,6 +42,10 @@ it("names a no-break space that made a field the wrong type", () => {
   expect(() => read("budget:\n  maxCostUsd:\u00a01", schema)).toThrow("Line 2 has a no-break space");
 });
 
+it("names a Markdown fence that was pasted along", () => {
+  expect(() => read("```yaml\na: 1\n```\n")).toThrow("Take out the ``` lines");
+});
+
 it("names the line of a fault that follows a comment in JSON", () => {
   expect(() => read('/* a\nb */ {\n"n": "1"}', z.object({ n: z.number() }))).toThrow("See line 3.");
 });

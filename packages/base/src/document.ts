@@ -5,7 +5,7 @@ import { decodeExactly } from "./decode.ts";
 import { messageOf, SuretyError } from "./errors.ts";
 import { losesDigits, refuseInexactToolData, replaceRounded } from "./numbers.ts";
 import { parseUserData } from "./parse.ts";
-import { noteOnSpaces, refuseSlips } from "./slips.ts";
+import { noteOnPasting, refuseSlips } from "./slips.ts";
 
 /** Parses a YAML or JSON file that a person saved. A file with nothing but comments counts as `{}`. */
 export function parseDocument<Schema extends z.ZodType>(
@@ -19,7 +19,7 @@ export function parseDocument<Schema extends z.ZodType>(
   } catch (error) {
     if (!(error instanceof SuretyError && error.cause instanceof z.ZodError)) throw error;
     const line = lineOf(text, error.cause);
-    const notes = (line ? ` See line ${line}.` : "") + noteOnSpaces(text);
+    const notes = (line ? ` See line ${line}.` : "") + noteOnPasting(text);
     throw notes ? new SuretyError(error.code, error.message + notes) : error;
   }
 }
@@ -84,7 +84,7 @@ function readYaml(text: string, fileName: string): unknown {
     const [problem = ""] = messageOf(error).split("\n");
     throw new SuretyError(
       "invalid_input",
-      `${fileName} is not valid YAML or JSON: ${problem.replace(/:$/, ".")}${noteOnSpaces(text)}`,
+      `${fileName} is not valid YAML or JSON: ${problem.replace(/:$/, ".")}${noteOnPasting(text)}`,
     );
   }
 }

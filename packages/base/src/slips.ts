@@ -46,8 +46,9 @@ function slipInExactValue({ type, tag, source = "" }: Scalar): string | undefine
   return source.endsWith("\u00a0") ? NO_BREAK_SPACE : undefined;
 }
 
-/** For a file that is refused, since nobody can see this cause. */
-export function noteOnSpaces(text: string): string {
+/** For a file that is refused: what came along from a web page or a chat, which the parser's words don't name. */
+export function noteOnPasting(text: string): string {
+  if (text.trimStart().startsWith("```")) return " Take out the ``` lines around it.";
   const index = text.split("\n").findIndex((line) => /^[ -]*(\w+:)?\u00a0/.test(line));
   return index < 0 ? "" : ` Line ${index + 1} ${NO_BREAK_SPACE}.`;
 }

@@ -28,7 +28,7 @@ export const UsageQuery = z.strictObject({
   evals: z.stringbool().optional().describe("With evals' runs, which are else left out."),
   after: z
     .string()
-    .regex(/^\P{Cc}*$/u, "leave out control characters")
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "leave out control characters")
     .optional(),
 });
 export type UsageQuery = z.infer<typeof UsageQuery>;

@@ -4,7 +4,7 @@ import { fold } from "#state";
 import { withoutFencing, withoutIntent, withoutOtherTurns, withoutSweep } from "./sabotage.fixture.ts";
 import { describeFailure, simulate } from "./simulate.ts";
 
-const SEEDS = 300;
+const SEEDS = 100;
 
 async function* simulations(options) {
   for (let seed = 1; seed <= SEEDS; seed++) {

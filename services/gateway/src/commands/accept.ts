@@ -193,7 +193,7 @@ function checkAgainst(
 /** A sentence within its own limit may pass a statement's, with the words that are put before it. */
 function checkSentences(agent: Agent, contract?: SuccessContract): void {
   for (const { id, check } of openingContract(agent, contract).flatMap(({ data }) => data.clauses)) {
-    const excess = check.kind === "judge" ? [...check.statement].length - MAX_TEXT_CHARS : 0;
+    const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
     if (excess > 0) throw invalid(`"contract": shorten the sentence of "${id}" by ${excess} characters`);
   }
 }

@@ -38,5 +38,4 @@ export const REFINEMENTS = new Map<z.core.$ZodType, JsonSchema>([
   [RunsQuery.shape.to, MOMENT],
   [UsageQuery.shape.from, SINCE_1970],
   [UsageQuery.shape.to, SINCE_1970],
-  [UsageQuery.shape.after, without(`[${CONTROLS}]`)],
 ]);
