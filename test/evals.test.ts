@@ -10,6 +10,7 @@ import { shell } from "../packages/tools/src/index.ts";
 import { exportLines, verifyLines } from "./support/audit.ts";
 import { launchBrowser, openConsole, shows } from "./support/console.ts";
 import { freshFolder } from "./support/fresh.ts";
+import { CHROMIUM } from "./support/programs.ts";
 import { launch, startDev } from "./support/stack.ts";
 import { startWorld } from "./support/world.ts";
 
@@ -96,7 +97,7 @@ describe("a bad refund in the support example", () => {
     ]);
   });
 
-  it("is the same task in the console", async () => {
+  it.runIf(CHROMIUM)("is the same task in the console", async () => {
     const browser = await launchBrowser();
     onTestFinished(() => browser.close());
     const page = await openConsole(browser, dev.url, `#key=${dev.apiKey}&run=${runId}`);

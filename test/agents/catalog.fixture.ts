@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import { memoryBus, memoryStore, migrate, openPostgres } from "../../packages/adapters/src/index.ts";
+import { memoryBus, memoryStore, openPostgres } from "../../packages/adapters/src/index.ts";
 import { defineAgent, defineTool, openai, z } from "../../packages/host/src/public.ts";
 import { Catalog, createRegistry, systemClock } from "../../packages/runtime/src/index.ts";
-import { freshDatabase } from "../support/fresh.ts";
+import { migratedDatabase } from "../support/fresh.ts";
 
 /** No request is ever sent to it. */
 export const model = (name = "scripted") => openai({ model: name, baseURL: "http://127.0.0.1:1/v1" });
@@ -42,8 +42,7 @@ export function catalogOf({
 }
 
 export async function postgresStore() {
-  const url = await freshDatabase();
-  await migrate(url);
+  const url = await migratedDatabase();
   const store = await openPostgres({ url });
   onTestFinished(() => store.close());
   return store;

@@ -9,7 +9,7 @@ import { defineAgent, defineTool, openai, z } from "../../packages/host/src/publ
 import { openBackend } from "../../packages/host/src/runner/backend.ts";
 import { hostGateway, hostWorker, openAgents } from "../../packages/host/src/services.ts";
 import { inOrder, say, startScriptedModel } from "../../packages/testing/src/index.ts";
-import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
+import { freshFolder, freshNats, migratedDatabase } from "../support/fresh.ts";
 import { refundTool } from "../support/refund.ts";
 
 const KEY = "the-operators-key";
@@ -73,7 +73,7 @@ export function chatWorld() {
   }
 
   beforeAll(async () => {
-    const [databaseUrl, nats, dataDir] = [await freshDatabase(), await freshNats(), freshFolder()];
+    const [databaseUrl, nats, dataDir] = [await migratedDatabase(), await freshNats(), freshFolder()];
     model = await startScriptedModel((request) => respond(request));
     const { store, bus, close } = await openBackend({ databaseUrl, natsUrl: nats.url, dataDir });
     stops.push(() => nats.stop(), close);

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, test } from "vitest";
 import { createClient } from "../../packages/client/src/index.ts";
 import { History } from "../../packages/console/src/run/history.ts";
 import { fold } from "../../packages/state/src/index.ts";
 import { TESTS } from "../support/bug.ts";
 import { shows } from "../support/console.ts";
+import { CHROMIUM } from "../support/programs.ts";
 import {
   dev,
   echo,
@@ -19,6 +20,8 @@ import {
   submit,
   useConsole,
 } from "./console.fixture.ts";
+
+const it = test.runIf(CHROMIUM);
 
 useConsole();
 

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { shows } from "../support/console.ts";
+import { CHROMIUM } from "../support/programs.ts";
 import {
   dev,
   eventsOf,
@@ -14,6 +15,8 @@ import {
   submit,
   useConsole,
 } from "./console.fixture.ts";
+
+const it = test.runIf(CHROMIUM);
 
 useConsole();
 

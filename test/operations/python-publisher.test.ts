@@ -1,8 +1,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { expect, it } from "vitest";
+import { expect, test } from "vitest";
 import { say } from "../../packages/testing/src/index.ts";
+import { PYTHON } from "../support/programs.ts";
 import { startWorld } from "../support/world.ts";
+
+const it = test.runIf(PYTHON);
 
 it("the Python example starts a run over NATS, and reads its result or its rejection", async () => {
   const world = await startWorld({ script: [say("已退款 ✓")] });

@@ -5,7 +5,7 @@ import { projectOf, readSettings, SERVICES, serve } from "../../packages/host/sr
 import { openai } from "../../packages/host/src/public.ts";
 import { checkTree } from "../../packages/state/src/index.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
-import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
+import { freshFolder, freshNats, migratedDatabase } from "../support/fresh.ts";
 
 /**
  * The five services as `surety serve` runs them, each with its own connections, port and telemetry, in this
@@ -14,7 +14,7 @@ import { freshDatabase, freshFolder, freshNats } from "../support/fresh.ts";
 export async function startServices({ script, tools, agents = [{}], ...given }) {
   const [model, databaseUrl, nats] = await Promise.all([
     startScriptedModel(script),
-    given.databaseUrl ?? freshDatabase(),
+    given.databaseUrl ?? migratedDatabase(),
     freshNats(),
   ]);
   const agent = {

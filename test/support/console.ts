@@ -1,12 +1,8 @@
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
-import { findProgram } from "../../packages/tools/src/shell/toolchains.ts";
+import { CHROMIUM } from "./programs.ts";
 
-/** The system's Chromium, or else an installed Chrome. */
-export function launchBrowser() {
-  const executablePath = findProgram(["chromium", "chromium-browser"], import.meta.dirname);
-  return chromium.launch(executablePath ? { executablePath } : { channel: "chrome" });
-}
+export const launchBrowser = () => chromium.launch({ executablePath: CHROMIUM });
 
 /**
  * A fresh profile on the console of the gateway at `url`. The test fails at its end if a page threw, broke

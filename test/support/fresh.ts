@@ -20,12 +20,19 @@ export function writeFolder(dir, contents) {
 }
 
 /** The URL of a new empty database in the test run's Postgres. */
-export async function freshDatabase() {
+export const freshDatabase = () => copyOf("template1");
+
+/** Likewise, with Surety's tables. */
+export const migratedDatabase = () => copyOf("migrated");
+
+async function copyOf(template) {
   const url = new URL(inject("postgresUrl"));
   const name = `test_${randomUUID().replaceAll("-", "")}`;
   const admin = new pg.Client(url.href);
   await admin.connect();
-  await admin.query(`create database ${name}`).finally(() => admin.end());
+  await admin
+    .query(`create database ${name} template ${template} strategy file_copy`)
+    .finally(() => admin.end());
   url.pathname = name;
   return url.href;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
 import type { TestProject } from "vitest/node";
+import { migrate } from "../../packages/adapters/src/postgres/schema/migrate.ts";
 import {
   findBubblewrap,
   findProgram,
@@ -10,6 +11,7 @@ import {
   startPostgres,
 } from "../../packages/stack/src/index.ts";
 import { startPooler } from "../fleet/servers.ts";
+import { CHROMIUM, PYTHON } from "./programs.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -28,7 +30,9 @@ export default async function setup(project: TestProject) {
     findBubblewrap(),
     findProgram("nats-server"),
   ]);
-  await skipDiskFlushes(postgres.url);
+  await prepare(postgres.url);
+  for (const [name, path] of Object.entries({ Chromium: CHROMIUM, python3: PYTHON }))
+    if (!path) console.warn(`${name} is not installed, so the tests that need it are left out.`);
   if (bwrap) process.env.SURETY_BWRAP = bwrap;
   const pooler = process.env.TEST_THROUGH_POOLER ? await startPooler(postgres.url) : undefined;
   project.provide("postgresUrl", pooler?.urlOf(postgres.url) ?? postgres.url);
@@ -41,11 +45,14 @@ export default async function setup(project: TestProject) {
   };
 }
 
-/** Flushing is much of the cost of a test's new database. A test that crashes Postgres starts one of its own. */
-async function skipDiskFlushes(url: string) {
+/** Flushing, vacuuming and migrating are most of a new database's cost. A test that crashes Postgres starts its own. */
+async function prepare(url: string) {
   const admin = new pg.Client(url);
   await admin.connect();
-  await admin.query("alter system set fsync = off");
+  for (const setting of ["fsync", "full_page_writes", "autovacuum"])
+    await admin.query(`alter system set ${setting} = off`);
   await admin.query("select pg_reload_conf()");
+  await admin.query("create database migrated");
   await admin.end();
+  await migrate(new URL("migrated", url).href);
 }

@@ -7,7 +7,7 @@ import { createRunner, defineAgent, openai } from "../../packages/host/src/publi
 import { checkTree } from "../../packages/state/src/index.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
 import { files, shell } from "../../packages/tools/src/index.ts";
-import { freshDatabase, freshFolder, freshNats, writeFolder } from "./fresh.ts";
+import { freshFolder, freshNats, migratedDatabase, writeFolder } from "./fresh.ts";
 
 /**
  * All five services in this process, on a database and a NATS of their own, with a scripted model.
@@ -31,7 +31,7 @@ export async function startWorld({
   const dir = git ? repository(folder) : writeFolder(freshFolder(), folder);
   const [model, databaseUrl, nats] = await Promise.all([
     startScriptedModel(script, scripted),
-    more.databaseUrl ?? freshDatabase(),
+    more.databaseUrl ?? migratedDatabase(),
     freshNats(),
   ]);
   const granted = [...files(), shell(), ...tools];

@@ -1,7 +1,10 @@
-import { expect, it, onTestFinished } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { CHROMIUM } from "../../../../test/support/programs.ts";
 import { site } from "../../../../test/support/site.ts";
 import { task } from "../call.fixture.ts";
 import { type BrowserOptions, browser } from "./index.ts";
+
+const it = test.runIf(CHROMIUM);
 
 const html = (page: (path: string) => string) =>
   site((request, response) =>
