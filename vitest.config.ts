@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** With no times from an earlier run, vitest takes small files last. These would then run on alone. */
-const SMALL_BUT_SLOW = /\/(chaos|examples|tutorial|pools)\.test\.ts$/;
+const SMALL_BUT_SLOW = /\/(chaos|examples|tutorial)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

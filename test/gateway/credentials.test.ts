@@ -8,6 +8,7 @@ import { freshStore, openForTest, sessionOn } from "../../packages/adapters/src/
 import { removeDataFolder, startPostgres } from "../../packages/stack/src/index.ts";
 import { freshFolder } from "../support/fresh.ts";
 import { natsWith } from "../support/nats.ts";
+import { OPENSSL } from "../support/programs.ts";
 import { gatewayOn, refusalOf } from "./gateway.fixture.ts";
 import { eventually, gatewayBetween, outsiderOn } from "./nats.fixture.ts";
 
@@ -72,67 +73,73 @@ describe("NATS", () => {
       );
   });
 
-  it("is reached over mutual TLS with a password, and refused in one line with a wrong one or a wrong authority", async () => {
-    const [server, client] = [certificate(), certificate()];
-    const { host } = await natsWith(`
+  it.runIf(OPENSSL)(
+    "is reached over mutual TLS with a password, and refused in one line with a wrong one or a wrong authority",
+    async () => {
+      const [server, client] = [certificate(), certificate()];
+      const { host } = await natsWith(`
       authorization { user: surety, password: "p@ss/word" }
       tls { cert_file: "${server.certFile}", key_file: "${server.keyFile}", ca_file: "${client.certFile}", verify: true }`);
-    const url = `tls://surety:p%40ss%2Fword@${host}`;
-    const tls = { ...client, caFile: server.certFile };
-    const nats = await connectNats({ url, tls });
-    expect(await nats.depth("planner").finally(() => nats.close())).toBe(0);
+      const url = `tls://surety:p%40ss%2Fword@${host}`;
+      const tls = { ...client, caFile: server.certFile };
+      const nats = await connectNats({ url, tls });
+      expect(await nats.depth("planner").finally(() => nats.close())).toBe(0);
 
-    for (const wrong of [
-      { url: `tls://surety:guess@${host}`, tls },
-      { url, tls: client },
-      { url, tls: { ...tls, caFile: `${tls.caFile}.missing` } },
-    ]) {
-      const { code, message } = await refusalOf(
-        connectNats({ ...wrong, signal: AbortSignal.timeout(10_000) }),
-      );
-      expect(code).toBe("nats_refused");
-      expect(message).not.toMatch(/guess|p%40ss|p@ss|\n/);
-    }
-  });
+      for (const wrong of [
+        { url: `tls://surety:guess@${host}`, tls },
+        { url, tls: client },
+        { url, tls: { ...tls, caFile: `${tls.caFile}.missing` } },
+      ]) {
+        const { code, message } = await refusalOf(
+          connectNats({ ...wrong, signal: AbortSignal.timeout(10_000) }),
+        );
+        expect(code).toBe("nats_refused");
+        expect(message).not.toMatch(/guess|p%40ss|p@ss|\n/);
+      }
+    },
+  );
 });
 
 describe("Postgres", () => {
-  it("is reached over verified TLS, and refused in one line with a wrong authority or password", async () => {
-    const dataDir = freshFolder();
-    const server = await startPostgres({ dataDir });
-    onTestFinished(() => server.stop().then(() => removeDataFolder(dataDir)));
-    const query = await sessionOn(server.url);
-    const [{ data_directory: home }] = await query("show data_directory");
-    const { certFile, keyFile } = certificate();
-    for (const [from, to] of [
-      [certFile, join(home, "server.crt")],
-      [keyFile, join(home, "server.key")],
-    ]) {
-      copyFileSync(from, to);
-      chownSync(to, statSync(home).uid, statSync(home).gid);
-      chmodSync(to, 0o600);
-    }
-    writeFileSync(join(home, "pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
-    await query("alter system set ssl = on");
-    await query("select pg_reload_conf()");
-    await eventually(() => query("show ssl")).toEqual([{ ssl: "on" }]);
+  it.runIf(OPENSSL)(
+    "is reached over verified TLS, and refused in one line with a wrong authority or password",
+    async () => {
+      const dataDir = freshFolder();
+      const server = await startPostgres({ dataDir });
+      onTestFinished(() => server.stop().then(() => removeDataFolder(dataDir)));
+      const query = await sessionOn(server.url);
+      const [{ data_directory: home }] = await query("show data_directory");
+      const { certFile, keyFile } = certificate();
+      for (const [from, to] of [
+        [certFile, join(home, "server.crt")],
+        [keyFile, join(home, "server.key")],
+      ]) {
+        copyFileSync(from, to);
+        chownSync(to, statSync(home).uid, statSync(home).gid);
+        chmodSync(to, 0o600);
+      }
+      writeFileSync(join(home, "pg_hba.conf"), "hostssl all all 127.0.0.1/32 scram-sha-256\n");
+      await query("alter system set ssl = on");
+      await query("select pg_reload_conf()");
+      await eventually(() => query("show ssl")).toEqual([{ ssl: "on" }]);
 
-    const trusting = (authority) => `${server.url}?sslmode=verify-full&sslrootcert=${authority}`;
-    await migrate(trusting(certFile));
-    const { client } = await gatewayOn({ store: await openForTest({ url: trusting(certFile) }) });
-    expect(await client.submit({ runId: "r1", request: "Hi" })).toEqual({ runId: "r1" });
+      const trusting = (authority) => `${server.url}?sslmode=verify-full&sslrootcert=${authority}`;
+      await migrate(trusting(certFile));
+      const { client } = await gatewayOn({ store: await openForTest({ url: trusting(certFile) }) });
+      expect(await client.submit({ runId: "r1", request: "Hi" })).toEqual({ runId: "r1" });
 
-    const { password } = new URL(server.url);
-    for (const url of [
-      server.url,
-      trusting(certificate().certFile),
-      trusting(certFile).replace(password, "guess"),
-    ]) {
-      const { code, message } = await refusalOf(openForTest({ url }));
-      expect(code).toBe("database_refused");
-      expect(message).not.toMatch(new RegExp(`${password}|guess|\n`));
-    }
-  });
+      const { password } = new URL(server.url);
+      for (const url of [
+        server.url,
+        trusting(certificate().certFile),
+        trusting(certFile).replace(password, "guess"),
+      ]) {
+        const { code, message } = await refusalOf(openForTest({ url }));
+        expect(code).toBe("database_refused");
+        expect(message).not.toMatch(new RegExp(`${password}|guess|\n`));
+      }
+    },
+  );
 
   it("that turns a running gateway away is an outage to its callers, not a fault of their input", async () => {
     const { url: ownersUrl, query } = await freshStore();

@@ -26,15 +26,19 @@ export const freshDatabase = () => copyOf("template1");
 export const migratedDatabase = () => copyOf("migrated");
 
 async function copyOf(template) {
-  const url = new URL(inject("postgresUrl"));
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  const admin = new pg.Client(url.href);
+  await administer(`create database ${name} template ${template} strategy file_copy`);
+  return new URL(name, inject("postgresUrl")).href;
+}
+
+/** Hundreds that are left to the end of the test run get written to disk, and take long to delete. */
+export const dropDatabase = (url) =>
+  administer(`drop database ${new URL(url).pathname.slice(1)} with (force)`);
+
+async function administer(statement) {
+  const admin = new pg.Client(inject("postgresUrl"));
   await admin.connect();
-  await admin
-    .query(`create database ${name} template ${template} strategy file_copy`)
-    .finally(() => admin.end());
-  url.pathname = name;
-  return url.href;
+  await admin.query(statement).finally(() => admin.end());
 }
 
 /** The URL of a database as the first release makes it. It stays in format 1 until its upgrade is finished. */

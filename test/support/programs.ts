@@ -5,10 +5,11 @@ const CHROME_ON_MAC = "/Applications/Google Chrome.app/Contents/MacOS/Google Chr
 
 const find = (...names) => findProgram(names, import.meta.dirname);
 
-/* `npm test` needs only Node and git, so it passes over the tests of a program that is missing. CI has both. */
+/* `npm test` needs only Node and git, so it passes over the tests of a program that is missing. CI has all. */
 
 export const CHROMIUM =
   find("chromium", "chromium-browser", "google-chrome", "google-chrome-stable") ??
   [CHROME_ON_MAC].find((path) => existsSync(path));
 
 export const PYTHON = find("python3");
+export const OPENSSL = find("openssl");

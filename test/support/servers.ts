@@ -11,7 +11,7 @@ import {
   startPostgres,
 } from "../../packages/stack/src/index.ts";
 import { startPooler } from "../fleet/servers.ts";
-import { CHROMIUM, PYTHON } from "./programs.ts";
+import { CHROMIUM, OPENSSL, PYTHON } from "./programs.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -31,7 +31,7 @@ export default async function setup(project: TestProject) {
     findProgram("nats-server"),
   ]);
   await prepare(postgres.url);
-  for (const [name, path] of Object.entries({ Chromium: CHROMIUM, python3: PYTHON }))
+  for (const [name, path] of Object.entries({ Chromium: CHROMIUM, python3: PYTHON, openssl: OPENSSL }))
     if (!path) console.warn(`${name} is not installed, so the tests that need it are left out.`);
   if (bwrap) process.env.SURETY_BWRAP = bwrap;
   const pooler = process.env.TEST_THROUGH_POOLER ? await startPooler(postgres.url) : undefined;

@@ -7,7 +7,7 @@ import { createRunner, defineAgent, openai } from "../../packages/host/src/publi
 import { checkTree } from "../../packages/state/src/index.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
 import { files, shell } from "../../packages/tools/src/index.ts";
-import { freshFolder, freshNats, migratedDatabase, writeFolder } from "./fresh.ts";
+import { dropDatabase, freshFolder, freshNats, migratedDatabase, writeFolder } from "./fresh.ts";
 
 /**
  * All five services in this process, on a database and a NATS of their own, with a scripted model.
@@ -104,6 +104,7 @@ export async function startWorld({
       await model.close();
       await runner.close();
       await nats.stop();
+      if (!more.databaseUrl) await dropDatabase(databaseUrl);
     }
   });
   return world;

@@ -24,7 +24,6 @@ it.each([
 it.each([
   ["protect:\n  - “test/**”", "curly quotes"],
   ["check:\n  run: ‘npm test’", "curly quotes"],
-  ["context:\n  “rows”: 1", "curly quotes"],
   ["check:\n  run: ! grep TODO a.js", "begins with !"],
   ["writeScope:\n  - !test/**", "begins with !"],
   ["protect:\n  - test/**\u00a0", "no-break space"],
@@ -48,6 +47,16 @@ it("names a Markdown fence that was pasted along", () => {
 
 it("names the line of a fault that follows a comment in JSON", () => {
   expect(() => read('/* a\nb */ {\n"n": "1"}', z.object({ n: z.number() }))).toThrow("See line 3.");
+});
+
+it.each([
+  ["request: \u00a0Hello\n", { request: "\u00a0Hello" }],
+  ["gates:\n  - npm test\u00a0\n", { gates: ["npm test\u00a0"] }],
+  ["arguments: {“Total”: 1}\n", { arguments: { "“Total”": 1 } }],
+  ["path: “Q1” notes “v2”\n", { path: "“Q1” notes “v2”" }],
+  ["instructions: a\rb\n", { instructions: "a\rb" }],
+])("takes %j for no slip", (text, data) => {
+  expect(read(text)).toEqual(data);
 });
 
 it("takes prose, a tool's values and whatever is in quotes as typed", () => {

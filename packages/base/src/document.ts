@@ -7,15 +7,19 @@ import { losesDigits, refuseInexactToolData, replaceRounded } from "./numbers.ts
 import { parseUserData } from "./parse.ts";
 import { noteOnPasting, refuseSlips } from "./slips.ts";
 
-/** Parses a YAML or JSON file that a person saved. A file with nothing but comments counts as `{}`. */
+/**
+ * Parses a YAML or JSON file that a person saved. A file with nothing but comments counts as `{}`.
+ * `root` names the field that it stands for, if it is only part of an input.
+ */
 export function parseDocument<Schema extends z.ZodType>(
   schema: Schema,
   content: Uint8Array,
   fileName: string,
+  root: readonly string[] = [],
 ): z.output<Schema> {
   const text = documentText(content, fileName);
   try {
-    return parseUserData(schema, readYaml(text, fileName) ?? {}, fileName);
+    return parseUserData(schema, readYaml(text, fileName, root) ?? {}, fileName);
   } catch (error) {
     if (!(error instanceof SuretyError && error.cause instanceof z.ZodError)) throw error;
     const line = lineOf(text, error.cause);
@@ -44,11 +48,12 @@ export function lineAt(text: string, field: readonly PropertyKey[]): number | un
   return undefined;
 }
 
-/** What the YAML parser is given. It knows no lone CR, and would read a comment in JSON as part of a key or value. */
+/** What the YAML parser is given. It ends no line at a lone CR, and would read a comment in JSON as part of a key or value. */
 export function documentText(content: Uint8Array, fileName: string): string {
-  const text = decodeExactly(content)?.replace(/\r(?!\n)/g, "\n");
-  if (text === undefined)
+  const saved = decodeExactly(content);
+  if (saved === undefined)
     throw new SuretyError("invalid_input", `${fileName} is not UTF-8 text. Save it as UTF-8.`);
+  const text = saved.includes("\n") ? saved : saved.replaceAll("\r", "\n");
   return isJson(text) ? stripJsonComments(text) : text;
 }
 
@@ -62,12 +67,12 @@ function isJson(text: string): boolean {
   }
 }
 
-function readYaml(text: string, fileName: string): unknown {
+function readYaml(text: string, fileName: string, root: readonly string[]): unknown {
   try {
     const lineCounter = new LineCounter();
     const document = parseYaml(text, { lineCounter, logLevel: "error" });
     if (document.errors[0]) throw document.errors[0];
-    refuseSlips(document, lineCounter);
+    refuseSlips(document, lineCounter, root);
     const value: unknown = document.toJS();
     let isExact = true;
     visit(document, {
@@ -78,7 +83,10 @@ function readYaml(text: string, fileName: string): unknown {
         isExact = false;
       },
     });
-    return isExact ? value : replaceRounded(value, document.toJS(), refuseInexactToolData);
+    if (isExact) return value;
+    return replaceRounded(value, document.toJS(), (digits, path) =>
+      refuseInexactToolData(digits, [...root, ...path]),
+    );
   } catch (error) {
     if (error instanceof SuretyError) throw new SuretyError(error.code, `In ${fileName}, ${error.message}`);
     const [problem = ""] = messageOf(error).split("\n");

@@ -41,8 +41,12 @@ export function readNamedFile(path: string, maxBytes: number): Buffer {
 }
 
 /** Reads a YAML or JSON file that the user named. */
-export function readDocument<Schema extends z.ZodType>(schema: Schema, path: string): z.output<Schema> {
-  return parseDocument(schema, readNamedFile(path, MAX_DOCUMENT_BYTES), path);
+export function readDocument<Schema extends z.ZodType>(
+  schema: Schema,
+  path: string,
+  root?: string[],
+): z.output<Schema> {
+  return parseDocument(schema, readNamedFile(path, MAX_DOCUMENT_BYTES), path, root);
 }
 
 /** To be called before work whose result would otherwise have nowhere to go. */

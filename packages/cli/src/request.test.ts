@@ -10,9 +10,11 @@ it("makes a contract of --check and --protect", () => {
   });
 });
 
-it("reads --context from a file, with its names as they are", () => {
-  const context = join(writeFolder(freshFolder(), { "c.yaml": "ticket_id: T-1\n" }), "c.yaml");
-  expect(readRequest("Sort it.", { context }).input.context).toEqual({ ticket_id: "T-1" });
+it("reads --context as it is written, and refuses an id that would be rounded", () => {
+  const read = (text) =>
+    readRequest("Sort it.", { context: join(writeFolder(freshFolder(), { "c.yaml": text }), "c.yaml") });
+  expect(read("ticket_id: T-1\npath: “A”\n").input.context).toEqual({ ticket_id: "T-1", path: "“A”" });
+  expect(() => read("id: 12345678901234567891\n")).toThrow("Put it in quotes");
 });
 
 it.each([

@@ -39,7 +39,8 @@ export function readRequest(request: string, flags: RequestFlags) {
       agentVersion: flags.agent?.version,
       conversationId: flags.conversation,
       labels: flags.label,
-      context: flags.context === undefined ? undefined : readDocument(z.unknown(), flags.context),
+      context:
+        flags.context === undefined ? undefined : readDocument(z.unknown(), flags.context, ["context"]),
       budget: flags.maxCost === undefined ? undefined : { maxCostUsd: flags.maxCost },
       contract: contractOf(flags),
     },

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SuretyError } from "#base";
 import { defaultDataDir, findStack, hasDatabase, type StackInfo, startLoneDatabase } from "#stack";
 import type { ProjectFlags } from "../flags.ts";
+import { askedToEnd } from "../signals.ts";
 import { note } from "../terminal.ts";
 
 /** Long enough for another command's stack to start, or to stop. */
@@ -34,7 +35,9 @@ export async function stackOr<Own>(dataDir: string, start: () => Promise<Own>): 
 export async function waitForRestart(dataDir: string): Promise<void> {
   if (await findStack(dataDir)) return;
   note(`"${DEV}" has stopped. Unless it is back within a minute, this command starts a stack of its own.`);
-  const deadline = Date.now() + RESTART_TIMEOUT_MS;
+  let deadline = Date.now() + RESTART_TIMEOUT_MS;
+  // Cancelling the run takes a stack.
+  void askedToEnd().then(() => (deadline = 0));
   while (Date.now() < deadline && !(await findStack(dataDir))) await sleep(100);
 }
 

@@ -192,9 +192,10 @@ function checkAgainst(
 
 /** A sentence within its own limit may pass a statement's, with the words that are put before it. */
 function checkSentences(agent: Agent, contract?: SuccessContract): void {
-  for (const { id, check } of openingContract(agent, contract).flatMap(({ data }) => data.clauses)) {
+  for (const { id, source, check } of openingContract(agent, contract).flatMap(({ data }) => data.clauses)) {
     const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
-    if (excess > 0) throw invalid(`"contract": shorten the sentence of "${id}" by ${excess} characters`);
+    if (excess > 0)
+      throw invalid(`in the ${source}'s contract, shorten the sentence "${id}" by ${excess} characters`);
   }
 }
 

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { shows } from "../support/console.ts";
-import { CHROMIUM } from "../support/programs.ts";
 import {
   dev,
   eventsOf,
@@ -15,8 +14,6 @@ import {
   submit,
   useConsole,
 } from "./console.fixture.ts";
-
-const it = test.runIf(CHROMIUM);
 
 useConsole();
 
