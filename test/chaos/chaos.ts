@@ -48,7 +48,7 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, fleet = f
       const isOver = await client
         .wait(runId, { signal })
         .catch(() => client.get(runId).then(({ result }) => result));
-      if (!isOver) problems.push(`Stuck run: ${JSON.stringify(await client.get(runId))}`);
+      if (!isOver) problems.push(await describeStuck(client, runId));
     }
     ending.abort();
     await approving;
@@ -118,7 +118,17 @@ function unexplained(tree) {
   const isHit = ({ type, data }) =>
     type === "tool.finished" && ["unknown", "timeout", "interrupted"].includes(data.status);
   if (!result || ["completed", "cancelled"].includes(result.outcome) || tree.flat().some(isHit)) return [];
-  return [`Run ${tree[0][0].runId} ended without cause: ${JSON.stringify(result.finalOutput)}`];
+  return [
+    `Run ${tree[0][0].runId} ended without cause: ${result.stopReason} ${JSON.stringify(result.unresolved)}`,
+  ];
+}
+
+/** The age of its last event tells a run that is stuck from one that an overloaded machine has yet to finish. */
+async function describeStuck(client, runId) {
+  const events = await client.events(runId);
+  const last = events.slice(-4).map(({ type, data }) => `${type} ${data.tool ?? data.reason ?? ""}`.trim());
+  const seconds = Math.round((Date.now() - events.at(-1).at) / 1000);
+  return `Stuck run: ${runId}, ${seconds} s after event ${events.length}: ${last.join(", ")}`;
 }
 
 function tallyOf(trees) {

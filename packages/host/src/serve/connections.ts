@@ -13,11 +13,12 @@ export type Connections = { store: PostgresStore; nats: Nats };
 export async function connectBoth(settings: Settings, logger: Logger): Promise<Connections> {
   const refused = new AbortController();
   const { signal } = refused;
-  const store = untilAvailable(logger, signal, async () => {
+  async function openStore() {
     const url = settings.DATABASE_URL;
     if (settings.SURETY_MIGRATE === "on") await migrate(url);
     return openPostgres({ url, logger, poolSize: settings.SURETY_DATABASE_CONNECTIONS });
-  });
+  }
+  const store = untilAvailable(openStore, logger, signal);
   const nats = connectNats({ ...natsOptionsOf(settings), logger, signal });
   try {
     await Promise.all([store, nats]);
@@ -29,7 +30,11 @@ export async function connectBoth(settings: Settings, logger: Logger): Promise<C
   }
 }
 
-async function untilAvailable<Opened>(logger: Logger, signal: AbortSignal, open: () => Promise<Opened>) {
+export async function untilAvailable<Opened>(
+  open: () => Promise<Opened>,
+  logger: Logger,
+  signal?: AbortSignal,
+) {
   for (let tries = 0; ; tries++) {
     try {
       return await open();

@@ -11,7 +11,7 @@ import {
   openAgents,
   type ServiceName,
 } from "../services.ts";
-import { type Connections, connectBoth } from "./connections.ts";
+import { type Connections, connectBoth, untilAvailable } from "./connections.ts";
 import { type HttpServer, openHttpServer, type Probes } from "./http-server.ts";
 import type { Settings } from "./settings.ts";
 
@@ -44,18 +44,19 @@ export async function serve(name: ServiceName, options: ServeOptions): Promise<S
     const telemetry = await openTelemetry({ service: name, logger, store });
     opened.push(telemetry);
     const agents = openAgents(project, store, nats);
-    for (const { message } of (await agents.catalog?.breakages()) ?? []) logger.error(message);
     const environment = { store, bus: nats, loader: agents.loader, logger, onCommit: telemetry.onCommit };
     const host = { project, environment };
-    const service =
-      name === "gateway"
-        ? await serveGateway(host, agents, connections, settings, server)
-        : await hostWorker(name, host, {
-            places,
-            slots: settings.SURETY_SLOTS,
-            pools: settings.SURETY_POOLS,
-            retryForMs: settings.SURETY_MODEL_RETRY_MS,
-          });
+    // Postgres may go away again. A service is done with it before it starts any work, so it can begin anew.
+    const service = await untilAvailable(async () => {
+      for (const { message } of (await agents.catalog?.breakages()) ?? []) logger.error(message);
+      if (name === "gateway") return serveGateway(host, agents, connections, settings, server);
+      return hostWorker(name, host, {
+        places,
+        slots: settings.SURETY_SLOTS,
+        pools: settings.SURETY_POOLS,
+        retryForMs: settings.SURETY_MODEL_RETRY_MS,
+      });
+    }, logger);
     probes.metrics = telemetry.metrics;
     probes.whyNotReady = () => lostServer(connections);
     return {
