@@ -107,3 +107,21 @@ it("a cluster carries mailboxes and the feed on after their leader is killed", {
   await eventually(() => nats.hasStreams()).toBe(true);
   await getsThrough(nats, planner, 2);
 });
+
+it("a cluster takes the acknowledgements for a volume's mailbox on each of its nodes", {
+  timeout: 120_000,
+}, async () => {
+  const plan = await planNatsCluster(3);
+  const nodes = await Promise.all(plan.map((cluster) => startNats({ dataDir: freshFolder(), cluster })));
+  for (const node of nodes) onTestFinished(() => node.stop());
+  const mailbox = "executor-default@disk";
+
+  // Two of the three are not the consumer's leader.
+  for (const [index, { url }] of nodes.entries()) {
+    const { nats } = await open({ url, replicas: 3 });
+    const executor = reader(nats, mailbox);
+    await getsThrough(nats, executor, index + 1, mailbox);
+    await eventually(() => nats.depth(mailbox)).toBe(0);
+    await nats.close();
+  }
+});

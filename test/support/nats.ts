@@ -38,9 +38,9 @@ export async function open(options: NatsOptions) {
 }
 
 /** Posts again and again, as the sweep does. */
-export function getsThrough(nats: Nats, mailbox: ReturnType<typeof reader>, seq: number) {
+export function getsThrough(nats: Nats, mailbox: ReturnType<typeof reader>, seq: number, name = "planner") {
   return eventually(() => {
-    nats.post("planner", message(seq));
+    nats.post(name, message(seq));
     return mailbox.seqs();
   }).toContain(seq);
 }

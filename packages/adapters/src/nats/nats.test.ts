@@ -113,7 +113,7 @@ describe("mailboxes", () => {
     await eventually(async () => {
       const all = await consumers.list("SURETY_MAILBOXES").next();
       return Object.fromEntries(all.map(({ name, config }) => [name, config.inactive_threshold ?? 0]));
-    }).toEqual({ "executor-default": 0, "executor-default@disk1": 600e9 });
+    }).toEqual({ "executor-default": 0, "executor-default~disk1": 600e9 });
   });
 
   it("drop what is no message, and say so", async () => {

@@ -8,7 +8,7 @@ import {
   StorageType,
   type StreamConfig,
 } from "nats";
-import { PREFIX, subjectOf, token } from "./subjects.ts";
+import { mailboxToken, PREFIX, subjectOf } from "./subjects.ts";
 
 const MB = 1024 * 1024;
 const MINUTE_MS = 60_000;
@@ -74,7 +74,7 @@ export type Queue = {
 export function mailboxQueue(mailbox: string): Queue {
   return {
     stream: STREAMS.mailboxes,
-    name: token(mailbox),
+    name: mailboxToken(mailbox),
     subject: subjectOf.mailbox(mailbox),
     ackWaitMs: 5000,
     // Such a mailbox belongs to one executor's disk, and disks come and go.
