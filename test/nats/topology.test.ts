@@ -108,7 +108,7 @@ it("a cluster carries mailboxes and the feed on after their leader is killed", {
   await getsThrough(nats, planner, 2);
 });
 
-it("a cluster takes the acknowledgements for a volume's mailbox on each of its nodes", {
+it("each node of a cluster takes the acknowledgements for a name with an @", {
   timeout: 120_000,
 }, async () => {
   const plan = await planNatsCluster(3);
@@ -122,6 +122,13 @@ it("a cluster takes the acknowledgements for a volume's mailbox on each of its n
     const executor = reader(nats, mailbox);
     await getsThrough(nats, executor, index + 1, mailbox);
     await eventually(() => nats.depth(mailbox)).toBe(0);
+
+    const taken: InputMessage[] = [];
+    nats.takeInputs(1, async (input) => void taken.push(input));
+    const { connection, manager } = await linkTo({ url });
+    await connection.jetstream().publish("surety.v1.input.ada@acme", "hello");
+    await eventually(() => taken[0]).toMatchObject({ workspaceId: "ada@acme", deliveries: 1 });
+    await eventually(async () => (await manager.streams.info("SURETY_INPUTS")).state.messages).toBe(0);
     await nats.close();
   }
 });

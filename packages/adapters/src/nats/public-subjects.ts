@@ -35,18 +35,19 @@ export function publicSubjects(link: Link): PublicSubjects {
     (queue: Queue): PublicSubjects["takeInputs"] =>
     (slots, handle) =>
       link.pull(queue, slots, async (message) => {
+        const { subject, reply } = addressOf(message);
         const input = {
-          workspaceId: message.subject.slice(queue.subject.indexOf("*")),
+          workspaceId: subject.slice(queue.subject.indexOf("*")),
           body: message.data,
-          deliveries: deliveriesOf(message),
+          deliveries: deliveriesOf(reply),
           traceparent: message.headers?.get("traceparent") || undefined,
         };
         try {
           await handle(input);
-          message.respond("+ACK");
+          connection.publish(reply, "+ACK");
         } catch (error) {
-          logger?.warn(`A message on ${message.subject} will be taken again: ${messageOf(error)}`);
-          message.respond(REDELIVER);
+          logger?.warn(`A message on ${subject} will be taken again: ${messageOf(error)}`);
+          connection.publish(reply, REDELIVER);
         }
       });
 
@@ -74,8 +75,14 @@ export function publicSubjects(link: Link): PublicSubjects {
   };
 }
 
+/** A publisher's subject may have an `@`, at which a cluster parts it from the reply: see `mailboxToken`. */
+function addressOf(message: Msg) {
+  const [reply = "", ...start] = (message.reply ?? "").split("@");
+  return { subject: [...start, message.subject].join("@"), reply };
+}
+
 /** The reply subject is `$JS.ACK.<stream>.<consumer>.<deliveries>.…`, with two more tokens in its longer form. */
-function deliveriesOf({ reply = "" }: Msg): number {
+function deliveriesOf(reply: string): number {
   const tokens = reply.split(".");
   return Number(tokens[tokens.length === 9 ? 4 : 6]);
 }
