@@ -10,7 +10,10 @@ import { startRig } from "./rig.ts";
 import { startTriggers } from "./triggers.ts";
 import { ORDERS, script } from "./workload.ts";
 
-/** For the last runs, once every fault is mended. The sweep's longest pause is 30 s. */
+/**
+ * For some run to end, once every fault is mended. The sweep's longest pause is 30 s. All of them may take longer,
+ * since one conversation's turns go one by one.
+ */
 const TIME_TO_END_MS = 180_000;
 
 /** Submits `runs` runs while every kind of fault strikes `rounds` times, and then says which promises were broken. */
@@ -42,13 +45,14 @@ export async function chaos({ services, runs, rounds, gapMs, seed = 1, fleet = f
     const scheduled = await triggers.stop();
     runIds.push(...scheduled);
 
-    const signal = AbortSignal.timeout(TIME_TO_END_MS);
+    let signal = AbortSignal.timeout(TIME_TO_END_MS);
     const [problems, trees] = [[], []];
     for (const runId of runIds) {
       const isOver = await client
         .wait(runId, { signal })
         .catch(() => client.get(runId).then(({ result }) => result));
       if (!isOver) problems.push(await describeStuck(client, runId));
+      else if (!signal.aborted) signal = AbortSignal.timeout(TIME_TO_END_MS);
     }
     ending.abort();
     await approving;

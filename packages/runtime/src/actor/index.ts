@@ -4,6 +4,7 @@ export * from "./environment.ts";
 export * from "./failures.ts";
 export * from "./hand-over.ts";
 export { HEAD_START_MS } from "./head-start.ts";
+export { retryOutages } from "./retry.ts";
 export * from "./runs.ts";
 export * from "./runtime.ts";
 export * from "./signals.ts";

@@ -1,5 +1,5 @@
 import { INSPECT, Inspection, ROOT_TASK, type Tool } from "#contracts";
-import { readArtifact } from "#runtime";
+import { readArtifact, retryOutages } from "#runtime";
 import {
   baselineSnapshot,
   type Call,
@@ -25,7 +25,9 @@ export function withCleanRoom({ runtime, folders }: Executor, run: RunState, cal
     Promise.all(
       (run.contract.heldOut ?? []).map(async ({ path, artifact }) => ({
         path,
-        content: await readArtifact(runtime.store.artifacts, run.workspaceId, artifact.sha256),
+        content: await retryOutages(runtime, () =>
+          readArtifact(runtime.store.artifacts, run.workspaceId, artifact.sha256),
+        ),
       })),
     );
   return folders.inCleanRoom(shell, run.input.source, {

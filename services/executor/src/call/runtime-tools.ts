@@ -11,7 +11,7 @@ import {
   type Tool,
   toolOutput,
 } from "#contracts";
-import { readForeignText } from "#runtime";
+import { readForeignText, retryOutages } from "#runtime";
 import type { RunState } from "#state";
 import { roomFor } from "../attempt/observation.ts";
 import type { Executor } from "../executor.ts";
@@ -38,11 +38,9 @@ function readOutput({ runtime }: Executor, run: RunState, agent: Agent): Tool {
     effect: "read",
     async run({ ref, offset = 0 }) {
       const attached = attachmentsOf(run.input).find(({ sha256 }) => sha256 === ref);
-      const text = await readForeignText(
-        runtime.store.artifacts,
-        run.workspaceId,
-        attached ?? { sha256: ref },
-      ).catch((error: unknown) => {
+      const read = () =>
+        readForeignText(runtime.store.artifacts, run.workspaceId, attached ?? { sha256: ref });
+      const text = await retryOutages(runtime, read).catch((error: unknown) => {
         if (!(error instanceof SuretyError && error.code === "unknown_artifact")) throw error;
         const advice =
           "Use this tool only where a result says that it was cut, and with the ref that it gives";
