@@ -10,7 +10,7 @@ const context = { workspaceId: "north" };
 it("makes a lost checkout again once the store is back", async () => {
   const runtime = { clock: systemClock, store: { log: { list: afterOutage([]) } } };
   const folders = { rebuild: vi.fn() };
-  const root = { input: { source: { repository: "app" } }, survey: { baseCommit: "abc" } };
+  const root = { runId: "r1", input: { source: { repository: "app" } }, survey: { baseCommit: "abc" } };
 
   await rebuild({ runtime, folders }, root).run({}, context);
   expect(folders.rebuild).toHaveBeenCalledWith({ repository: "app", ref: "abc" }, [], context);
