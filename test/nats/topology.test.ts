@@ -76,12 +76,17 @@ describe("a leaf node", () => {
   });
 });
 
-it("a cluster carries mailboxes and the feed on after their leader is killed", {
-  timeout: 120_000,
-}, async () => {
+async function startCluster() {
   const plan = await planNatsCluster(3);
   const nodes = await Promise.all(plan.map((cluster) => startNats({ dataDir: freshFolder(), cluster })));
   for (const node of nodes) onTestFinished(() => node.stop());
+  return { plan, nodes };
+}
+
+it("a cluster carries mailboxes and the feed on after their leader is killed", {
+  timeout: 120_000,
+}, async () => {
+  const { plan, nodes } = await startCluster();
   const url = nodes.map((node) => node.url).join(",");
   const { nats } = await open({ url, replicas: 3 });
   const planner = reader(nats, "planner");
@@ -111,9 +116,7 @@ it("a cluster carries mailboxes and the feed on after their leader is killed", {
 it("each node of a cluster takes the acknowledgements for a name with an @", {
   timeout: 120_000,
 }, async () => {
-  const plan = await planNatsCluster(3);
-  const nodes = await Promise.all(plan.map((cluster) => startNats({ dataDir: freshFolder(), cluster })));
-  for (const node of nodes) onTestFinished(() => node.stop());
+  const { nodes } = await startCluster();
   const mailbox = "executor-default@disk";
 
   // Two of the three are not the consumer's leader.

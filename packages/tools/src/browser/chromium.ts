@@ -46,8 +46,12 @@ export async function launchChromium(settings: ChromiumSettings, dir: string): P
   }
 }
 
+export function installedChromium(dir: string): string | undefined {
+  return findProgram(NAMES, dir) ?? [ON_MAC].find((path) => existsSync(path));
+}
+
 function findChromium(dir: string): string {
-  const found = findProgram(NAMES, dir) ?? [ON_MAC].find((path) => existsSync(path));
+  const found = installedChromium(dir);
   if (found) return found;
   throw new SuretyError(
     "no_browser",
