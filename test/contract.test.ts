@@ -183,10 +183,14 @@ describe("a run that is not complete", () => {
     expect(world.read("src/sum.sh")).toBe(BUGGY["src/sum.sh"]);
   });
 
-  it("names what is wrong with the rules file, and asks no model", async () => {
-    const world = await startWorld({ folder: { "surety.contract.yaml": "gate: [true]\n" } });
+  it.each([
+    ['"gate"', "gate: [true]\n"],
+    ['"non-goal-1" by 25 characters', `nonGoals: [${"x".repeat(10_000)}]\n`],
+  ])("names what is wrong with the rules file, %s, and asks no model", async (problem, rules) => {
+    const world = await startWorld({ folder: { "surety.contract.yaml": rules } });
 
-    expect((await world.run()).unresolved[0].description).toMatch(/surety\.contract\.yaml.*"gate"/);
+    const [{ description }] = (await world.run()).unresolved;
+    expect(description).toMatch(new RegExp(`surety\\.contract\\.yaml.*${problem}`));
     expect(world.model.requests).toEqual([]);
   });
 });

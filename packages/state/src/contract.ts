@@ -5,6 +5,7 @@ import {
   event,
   type Guard,
   type HeldOutFile,
+  MAX_TEXT_CHARS,
   type NewEvent,
   type SourcedClause,
   type SuccessContract,
@@ -78,6 +79,16 @@ export function addsAnything({ data }: NewEvent<"contract.extended">): boolean {
     data.guards.length > 0 ||
     !!(data.heldOut ?? data.audit)
   );
+}
+
+/** A sentence within its own limit may pass a statement's, with the words that are put before it. */
+export function overlongSentence(extensions: NewEvent<"contract.extended">[]): string | undefined {
+  for (const { id, source, check } of extensions.flatMap(({ data }) => data.clauses)) {
+    const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
+    if (excess > 0)
+      return `in the ${source}'s contract, shorten the sentence "${id}" by ${excess} characters`;
+  }
+  return undefined;
 }
 
 /** The part of the contract that is known when a run is accepted: its caller's and its agent's. */

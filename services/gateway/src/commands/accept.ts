@@ -11,10 +11,8 @@ import {
   type HeldOutFile,
   type Identity,
   type Lock,
-  MAX_TEXT_CHARS,
   type NewEvent,
   type RunInput,
-  type SuccessContract,
 } from "#contracts";
 import {
   type CommitResult,
@@ -30,6 +28,7 @@ import {
   conversationLock,
   openingContract,
   overdrafts,
+  overlongSentence,
   planProblems,
   ungrantedTool,
 } from "#state";
@@ -183,20 +182,12 @@ function checkAgainst(
     if (tool)
       throw invalid(`"contract.acceptance" needs the tool "${tool}", which agent "${agent.id}" doesn't have`);
   }
-  checkSentences(agent, contract);
+  const overlong = overlongSentence(openingContract(agent, contract));
+  if (overlong) throw invalid(overlong);
   const tasks = plan?.tasks ?? [];
   const problems = [...planProblems(tasks, agent), ...overdrafts(tasks, budgetFor(agent, budget))];
   if (problems.length > 0) throw invalid(`"plan": ${problems.slice(0, 3).join("; ")}`);
   checkCostCap(agent, [budgetFor(agent, budget), ...tasks.map((task) => task.budget)]);
-}
-
-/** A sentence within its own limit may pass a statement's, with the words that are put before it. */
-function checkSentences(agent: Agent, contract?: SuccessContract): void {
-  for (const { id, source, check } of openingContract(agent, contract).flatMap(({ data }) => data.clauses)) {
-    const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
-    if (excess > 0)
-      throw invalid(`in the ${source}'s contract, shorten the sentence "${id}" by ${excess} characters`);
-  }
 }
 
 export async function checkArtifacts(
