@@ -1,11 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { connectNats, migrate, type Nats, openPostgres, type PostgresStore } from "#adapters";
-import { UnavailableError } from "#runtime";
+import { retryOutages, systemClock } from "#runtime";
 import { natsOptionsOf, type Settings } from "./settings.ts";
-
-const RETRY_MS = 250;
-const TRIES_BETWEEN_WARNINGS = 40;
 
 export type Connections = { store: PostgresStore; nats: Nats };
 
@@ -30,18 +26,9 @@ export async function connectBoth(settings: Settings, logger: Logger): Promise<C
   }
 }
 
-export async function untilAvailable<Opened>(
-  open: () => Promise<Opened>,
-  logger: Logger,
-  signal?: AbortSignal,
-) {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await open();
-    } catch (error) {
-      if (!(error instanceof UnavailableError)) throw error;
-      if (tries % TRIES_BETWEEN_WARNINGS === 0) logger.warn(`Waiting: ${error.message}`);
-      await sleep(RETRY_MS, undefined, { signal });
-    }
-  }
+export function untilAvailable<Opened>(open: () => Promise<Opened>, logger: Logger, signal?: AbortSignal) {
+  return retryOutages({ clock: systemClock }, open, {
+    signal,
+    onOutage: ({ message }) => logger.warn(`Waiting: ${message}`),
+  });
 }

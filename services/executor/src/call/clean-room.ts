@@ -1,5 +1,5 @@
 import { INSPECT, Inspection, ROOT_TASK, type Tool } from "#contracts";
-import { readArtifact, retryOutages } from "#runtime";
+import { readArtifact } from "#runtime";
 import {
   baselineSnapshot,
   type Call,
@@ -10,6 +10,7 @@ import {
   rootOf,
 } from "#state";
 import type { Executor } from "../executor.ts";
+import { outlastingOutages } from "./outages.ts";
 
 /** The tool for a call: for a command check that is due a clean room, the shell with the layers of the proof around it. */
 export function withCleanRoom({ runtime, folders }: Executor, run: RunState, call: Call, shell: Tool): Tool {
@@ -25,12 +26,10 @@ export function withCleanRoom({ runtime, folders }: Executor, run: RunState, cal
     Promise.all(
       (run.contract.heldOut ?? []).map(async ({ path, artifact }) => ({
         path,
-        content: await retryOutages(runtime, () =>
-          readArtifact(runtime.store.artifacts, run.workspaceId, artifact.sha256),
-        ),
+        content: await readArtifact(runtime.store.artifacts, run.workspaceId, artifact.sha256),
       })),
     );
-  return folders.inCleanRoom(shell, run.input.source, {
+  const inRooms = folders.inCleanRoom(shell, run.input.source, {
     command,
     timeoutMs,
     excused,
@@ -42,4 +41,5 @@ export function withCleanRoom({ runtime, folders }: Executor, run: RunState, cal
     protectsTests: provesTests(run),
     heldOut,
   });
+  return outlastingOutages(runtime, inRooms);
 }

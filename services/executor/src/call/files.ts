@@ -9,7 +9,7 @@ import {
   type ToolContext,
   type ToolResult,
 } from "#contracts";
-import { readArtifact, retryOutages } from "#runtime";
+import { readArtifact } from "#runtime";
 import { EXPIRY_MARGIN_MS, isOwnWork, rootRunIdOf } from "#state";
 import type { Job } from "../attempt/job.ts";
 import type { Executor } from "../executor.ts";
@@ -66,9 +66,7 @@ export function restore({ runtime, folders }: Executor): Tool {
     folder: "read",
     timeoutMs: TIMEOUT_MS,
     async run({ baseCommit, artifact }, context) {
-      const patch = await retryOutages(runtime, () =>
-        readArtifact(runtime.store.artifacts, context.workspaceId, artifact.sha256),
-      );
+      const patch = await readArtifact(runtime.store.artifacts, context.workspaceId, artifact.sha256);
       await folders.restoreWork(baseCommit, patch, context);
       return "The files are as the original had them.";
     },

@@ -1,26 +1,55 @@
 import { expect, it, vi } from "vitest";
+import { INSPECT, READ_OUTPUT, REBUILD, RESTORE } from "#contracts";
 import { systemClock, UnavailableError } from "#runtime";
-import { restore } from "./files.ts";
-import { rebuild } from "./rebuild.ts";
+import { resolveTool } from "./resolve.ts";
 
-const afterOutage = (value) =>
-  vi.fn().mockRejectedValueOnce(new UnavailableError("Postgres is away.")).mockResolvedValue(value);
-const context = { workspaceId: "north" };
+const AWAY = new UnavailableError("Postgres is away.");
+const afterOutage = (value) => vi.fn().mockRejectedValueOnce(AWAY).mockResolvedValue(value);
+const context = { workspaceId: "north", signal: new AbortController().signal };
+const root = {
+  runId: "r1",
+  input: { request: [], source: { repository: "app" } },
+  survey: { baseCommit: "abc" },
+};
+const agent = { tools: [], skills: [], definition: {}, models: {} };
+
+function toolOn({ store, folders, warn = () => {} }, tool, origin = "runtime") {
+  const runtime = { clock: systemClock, store, logger: { warn } };
+  return resolveTool({ runtime, folders: { tools: [], ...folders } }, root, agent, { tool, origin });
+}
 
 it("makes a lost checkout again once the store is back", async () => {
-  const runtime = { clock: systemClock, store: { log: { list: afterOutage([]) } } };
   const folders = { rebuild: vi.fn() };
-  const root = { runId: "r1", input: { source: { repository: "app" } }, survey: { baseCommit: "abc" } };
 
-  await rebuild({ runtime, folders }, root).run({}, context);
-  expect(folders.rebuild).toHaveBeenCalledWith({ repository: "app", ref: "abc" }, [], context);
+  await toolOn({ store: { log: { list: afterOutage([]) } }, folders }, REBUILD).run({}, context);
+  expect(folders.rebuild.mock.calls).toEqual([[{ repository: "app", ref: "abc" }, [], context]]);
 });
 
 it("brings back a fork's files once the store is back", async () => {
   const content = Buffer.from("patch");
-  const runtime = { clock: systemClock, store: { artifacts: { get: afterOutage({ content }) } } };
+  const store = { artifacts: { get: afterOutage({ content }) } };
   const folders = { restoreWork: vi.fn() };
 
-  await restore({ runtime, folders }).run({ baseCommit: "abc", artifact: { sha256: "f" } }, context);
-  expect(folders.restoreWork).toHaveBeenCalledWith("abc", content, context);
+  await toolOn({ store, folders }, RESTORE).run({ baseCommit: "abc", artifact: { sha256: "f" } }, context);
+  expect(folders.restoreWork.mock.calls).toEqual([["abc", content, context]]);
+});
+
+it("scans the folder once the store is back", async () => {
+  const folders = { tools: [{ name: INSPECT, run: afterOutage("scanned") }] };
+
+  expect(await toolOn({ folders }, INSPECT).run({}, context)).toBe("scanned");
+});
+
+it("says once why a call waits, and stops trying when the call is stopped", async () => {
+  const stop = new AbortController();
+  const get = vi.fn(async () => {
+    if (get.mock.calls.length === 3) stop.abort();
+    throw AWAY;
+  });
+  const warn = vi.fn();
+  const tool = toolOn({ store: { artifacts: { get } }, warn }, READ_OUTPUT.name, "model");
+
+  await expect(tool.run({ ref: "f" }, { ...context, signal: stop.signal })).rejects.toBe(AWAY);
+  expect(get).toHaveBeenCalledTimes(3);
+  expect(warn.mock.calls.map(([, line]) => line)).toEqual(["Waiting: Postgres is away."]);
 });

@@ -11,7 +11,7 @@ import {
   upcast,
 } from "#contracts";
 import { CHECKOUT_TIMEOUT_MS, type Stage } from "#folders";
-import { type Runtime, readSeries, retryOutages } from "#runtime";
+import { type Runtime, readSeries } from "#runtime";
 import { checkpointsIn, ownEvents, type RunState } from "#state";
 import type { Executor } from "../executor.ts";
 
@@ -29,9 +29,7 @@ export function rebuild({ runtime, folders }: Executor, root: RunState): Tool {
     async run(_, context) {
       const { repository = "" } = root.input.source ?? {};
       const ref = root.survey?.baseCommit;
-      // If this call failed for an outage, so would the run.
-      const stages = await retryOutages(runtime, () => stagesOf(runtime, root));
-      await folders.rebuild({ repository, ref }, stages, context);
+      await folders.rebuild({ repository, ref }, await stagesOf(runtime, root), context);
       return `Checked out ${ref} again, with the work so far.`;
     },
   });

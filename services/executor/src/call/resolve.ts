@@ -1,10 +1,11 @@
 import { brief } from "#base";
-import { type Agent, REBUILD, RESTORE, type Tool, type ToolResult, toolOf } from "#contracts";
+import { type Agent, type Tool, type ToolResult, toolOf } from "#contracts";
 import { type Call, clausesOf, type RunState, SHELL, taskOf } from "#state";
 import { shell } from "#tools";
 import type { Executor } from "../executor.ts";
 import { withCleanRoom } from "./clean-room.ts";
 import { restore } from "./files.ts";
+import { outlastingOutages } from "./outages.ts";
 import { rebuild } from "./rebuild.ts";
 import { confirm, toolsForModel } from "./runtime-tools.ts";
 import { WAITS_OF_MODEL, WAITS_OF_TASKS } from "./wait-tools.ts";
@@ -37,8 +38,8 @@ function findTool(executor: Executor, run: RunState, agent: Agent, call: Call): 
   if (clause && ["tool", "http", "sql"].includes(clause.check.kind)) {
     return clause.source === "agent" ? named(executor.tools) : undefined;
   }
-  if (call.tool === REBUILD) return rebuild(executor, run);
-  return call.tool === RESTORE ? restore(executor) : named([confirm, ...executor.folders.tools]);
+  const own = named([confirm, rebuild(executor, run), restore(executor), ...executor.folders.tools]);
+  return own && outlastingOutages(executor.runtime, own);
 }
 
 export function unknownTool(agent: Agent, call: Call): ToolResult {

@@ -11,10 +11,11 @@ import {
   type Tool,
   toolOutput,
 } from "#contracts";
-import { readForeignText, retryOutages } from "#runtime";
+import { readForeignText } from "#runtime";
 import type { RunState } from "#state";
 import { roomFor } from "../attempt/observation.ts";
 import type { Executor } from "../executor.ts";
+import { outlastingOutages } from "./outages.ts";
 
 export const confirm = defineTool({
   name: CONFIRM,
@@ -38,9 +39,11 @@ function readOutput({ runtime }: Executor, run: RunState, agent: Agent): Tool {
     effect: "read",
     async run({ ref, offset = 0 }) {
       const attached = attachmentsOf(run.input).find(({ sha256 }) => sha256 === ref);
-      const read = () =>
-        readForeignText(runtime.store.artifacts, run.workspaceId, attached ?? { sha256: ref });
-      const text = await retryOutages(runtime, read).catch((error: unknown) => {
+      const text = await readForeignText(
+        runtime.store.artifacts,
+        run.workspaceId,
+        attached ?? { sha256: ref },
+      ).catch((error: unknown) => {
         if (!(error instanceof SuretyError && error.code === "unknown_artifact")) throw error;
         const advice =
           "Use this tool only where a result says that it was cut, and with the ref that it gives";
@@ -76,7 +79,7 @@ function loadSkill({ skills }: Agent): Tool {
 
 export function toolsForModel(executor: Executor, run: RunState, agent: Agent): Tool[] {
   return [
-    readOutput(executor, run, agent),
+    outlastingOutages(executor.runtime, readOutput(executor, run, agent)),
     ...(agent.skills.length > 0 ? [loadSkill(agent)] : []),
     ...(agent.definition.memory ? [remember] : []),
   ];
