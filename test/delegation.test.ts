@@ -38,6 +38,13 @@ it("hands off, and still holds the answer to the contract", async () => {
   expect(run).toMatchObject({ outcome: "completed", text: "The helper fixed it.", usage: { modelCalls: 4 } });
 });
 
+it("tells the parent which sentence of a delegate's contract is too long", async () => {
+  const helper = { contract: { nonGoals: ["x".repeat(10_000)] } };
+  const world = await team({ main: [delegate("helper"), report] }, { helper });
+
+  expect((await world.run()).text).toContain('shorten the sentence "non-goal-1" by 25 characters');
+});
+
 it("judges a child's writes by the root's guards", async () => {
   const scripts = {
     main: [delegate("helper"), "Done."],

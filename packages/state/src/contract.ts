@@ -1,3 +1,4 @@
+import { SuretyError } from "#base";
 import {
   type Agent,
   type Check,
@@ -44,6 +45,14 @@ function clausesIn({
   return [...clauses, { ...judged("goal", 0, `This goal is reached: ${goal}`), id: "goal" }];
 }
 
+/** A sentence within its own limit may pass a statement's, with the words that are put before it. */
+function checkLength({ id, check }: Draft, source: ClauseSource): void {
+  const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
+  if (excess <= 0) return;
+  const advice = `In the ${source}'s contract, shorten the sentence "${id}" by ${excess} characters.`;
+  throw new SuretyError("invalid_input", advice);
+}
+
 /** Adds a source's contract to the clauses that the run has. An id that is taken gets its source in front. */
 export function extendContract(
   existing: readonly SourcedClause[],
@@ -53,6 +62,7 @@ export function extendContract(
 ): NewEvent<"contract.extended"> {
   const taken = new Set(existing.map((clause) => clause.id));
   const clauses = clausesIn(contract).map((clause) => {
+    checkLength(clause, source);
     let { id } = clause;
     while (taken.has(id)) id = `${source}:${id}`;
     taken.add(id);
@@ -79,16 +89,6 @@ export function addsAnything({ data }: NewEvent<"contract.extended">): boolean {
     data.guards.length > 0 ||
     !!(data.heldOut ?? data.audit)
   );
-}
-
-/** A sentence within its own limit may pass a statement's, with the words that are put before it. */
-export function overlongSentence(extensions: NewEvent<"contract.extended">[]): string | undefined {
-  for (const { id, source, check } of extensions.flatMap(({ data }) => data.clauses)) {
-    const excess = check.kind === "judge" ? Array.from(check.statement).length - MAX_TEXT_CHARS : 0;
-    if (excess > 0)
-      return `in the ${source}'s contract, shorten the sentence "${id}" by ${excess} characters`;
-  }
-  return undefined;
 }
 
 /** The part of the contract that is known when a run is accepted: its caller's and its agent's. */

@@ -28,7 +28,6 @@ import {
   conversationLock,
   openingContract,
   overdrafts,
-  overlongSentence,
   planProblems,
   ungrantedTool,
 } from "#state";
@@ -54,15 +53,15 @@ export async function accept(
   const inputHash = hashOf(identity, input);
   let refusal: unknown;
   try {
-    const { agent, heldOut } = await admit(runtime, settings, workspaceId, input);
+    const { agent, contract, inline } = await admit(runtime, settings, workspaceId, input);
     await checkSpend(settings, workspaceId);
     const steered =
       onBusy === "steer" && (await steerTurn(runtime, { ...identity, agent, input, inputHash }));
     if (steered) return steered;
     const result = await runtime.runs.start(
       { workspaceId, runId },
-      openingEvents(agent, input, heldOut.files, { userId: identity.userId, inputHash, traceparent }),
-      heldOut.inline,
+      openingEvents(agent, input, contract, { userId: identity.userId, inputHash, traceparent }),
+      inline,
       { noWait: onBusy === "reject" },
     );
     if (result !== "committed") refusal = refusalFor(result, runId, agent);
@@ -116,7 +115,8 @@ export async function admit(
     ...(input.attachments ?? []),
   ];
   await checkArtifacts(runtime, workspaceId, uploads);
-  return { agent, heldOut, uploads };
+  const contract = openingContract(agent, input.contract, heldOut.files);
+  return { agent, contract, inline: heldOut.inline, uploads };
 }
 
 export function checkPrices({ caps }: AcceptSettings, workspaceId: string, { models }: Agent): void {
@@ -182,8 +182,6 @@ function checkAgainst(
     if (tool)
       throw invalid(`"contract.acceptance" needs the tool "${tool}", which agent "${agent.id}" doesn't have`);
   }
-  const overlong = overlongSentence(openingContract(agent, contract));
-  if (overlong) throw invalid(overlong);
   const tasks = plan?.tasks ?? [];
   const problems = [...planProblems(tasks, agent), ...overdrafts(tasks, budgetFor(agent, budget))];
   if (problems.length > 0) throw invalid(`"plan": ${problems.slice(0, 3).join("; ")}`);
@@ -223,7 +221,7 @@ function heldOutOf({ contract }: RunInput) {
 function openingEvents(
   agent: Agent,
   input: RunInput,
-  heldOut: HeldOutFile[],
+  contract: NewEvent[],
   origin: Pick<EventData<"run.accepted">, "userId" | "inputHash" | "traceparent">,
 ): NewEvent[] {
   const { attachments, conversationId, locale, source, startAt } = input;
@@ -248,7 +246,7 @@ function openingEvents(
       notify: input.notify,
       stubs: input.stubs,
     }),
-    ...openingContract(agent, input.contract, heldOut),
+    ...contract,
     ...(conversationId ? [takeTurn(conversationLock(turn), startAt !== undefined)] : []),
   ];
 }
