@@ -1,6 +1,7 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { memoryBus, memoryStore } from "../../packages/adapters/src/index.ts";
 import { projectOf } from "../../packages/host/src/project.ts";
+import { UnavailableError } from "../../packages/runtime/src/index.ts";
 import { VirtualClock } from "../../packages/testing/src/simulator/clock.ts";
 import { finished } from "./events.fixture.ts";
 import { gatewayOn, refusalOf } from "./gateway.fixture.ts";
@@ -132,6 +133,17 @@ describe("the config's schedules", () => {
     expect(await schedules.get("report")).toMatchObject({ cron: "@hourly", paused: true, fromConfig: true });
     await start({ schedules: {} });
     expect((await schedules.list()).schedules).toMatchObject([{ id: "own" }]);
+  });
+
+  it("are not taken for refused when the store is away, so that the gateway's start is tried again", async () => {
+    const clock = new VirtualClock();
+    const store = memoryStore(clock);
+    const away = new UnavailableError("Postgres is away.");
+    vi.spyOn(store.artifacts, "size").mockRejectedValue(away);
+    const attachments = [{ sha256: "a".repeat(64), bytes: 1, mediaType: "text/plain" }];
+    const schedules = { report: { ...minutely, input: { ...input, attachments } } };
+
+    await expect(gatewayOn({ clock, store, schedules })).rejects.toBe(away);
   });
 
   it.each([

@@ -71,7 +71,7 @@ export async function adoptSchedules(
     // What was accepted once is not checked again: an agent that was retired since must not keep a gateway down.
     if (canonicalJson(withDefaults(definition)) === canonicalJson(stored?.definition ?? null)) continue;
     const checked = await check(runtime, settings, key, definition, "operator").catch((error: unknown) => {
-      if (!(error instanceof SuretyError)) throw error;
+      if (!(error instanceof SuretyError) || error.code === "unavailable") throw error;
       throw new SuretyError(error.code, `The config's schedule "${id}" was refused. ${error.message}`);
     });
     await tenants.createWorkspace(key.workspaceId);
