@@ -1,9 +1,11 @@
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+let asked: Promise<void> | undefined;
+
 /** Resolves when the process is first asked to end. A second Ctrl-C ends it at once. */
 export function askedToEnd(): Promise<void> {
   let wasAsked = false;
-  return new Promise((resolve) => {
+  asked ??= new Promise((resolve) => {
     for (const signal of SIGNALS) {
       process.on(signal, () => {
         if (wasAsked && signal === "SIGINT") process.exit(130);
@@ -12,4 +14,5 @@ export function askedToEnd(): Promise<void> {
       });
     }
   });
+  return asked;
 }
