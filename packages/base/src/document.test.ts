@@ -31,6 +31,7 @@ it.each([
   ["a: 1\narguments: {team:\u00a0billing}", "no-break space"],
   ["a: 1\nb:\u00a02\nc: 3", "no-break space"],
   ['{\n"rows": [1,\u00a0true]}', "no-break space"],
+  ['{\n"rows": [1,\u00a0-1]}', "no-break space"],
   ["{rows: 1,\n// why\nteam: a}", "comment"],
 ])("names the line and the slip in %j", (text, slip) => {
   expect(() => read(text)).toThrow(new RegExp(`c\\.yaml.*[Ll]ine 2 has .*${slip}`));

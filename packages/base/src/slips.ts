@@ -35,7 +35,7 @@ function slipInKey({ type, source = "" }: Scalar): string | undefined {
 function slipInValue({ type, tag, source = "" }: Scalar, fields: string[], isInBrackets: boolean) {
   const plain = type === "PLAIN" ? source : "";
   // A number, a boolean or a quoted string would become other text.
-  if (isInBrackets && /^\u00a0+(["\d]|(true|false|null)$)/.test(plain)) return NO_BREAK_SPACE;
+  if (isInBrackets && /^\u00a0+("|-?\d|(true|false|null)$)/.test(plain)) return NO_BREAK_SPACE;
 
   const field = fields.some((name) => OPEN_DATA.test(name)) ? "" : (fields.at(-1) ?? "");
   if (!GLOB.test(field) && !COMMAND.test(field)) return undefined;
