@@ -9,6 +9,7 @@ import { outage, queue } from "./measures/models.mjs";
 import { plans } from "./measures/plans.mjs";
 import { proof } from "./measures/proof.mjs";
 import { scale } from "./measures/scale.mjs";
+import { scans } from "./measures/scans.mjs";
 import { search } from "./measures/search.mjs";
 import { resume, start } from "./measures/start.mjs";
 import { steps, storage } from "./measures/steps.mjs";
@@ -31,6 +32,7 @@ const MEASURES = new Map(
     usage,
     scale,
     proof,
+    scans,
     checkout,
     disks,
     files,
