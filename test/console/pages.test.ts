@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createClient } from "../../packages/client/src/index.ts";
-import { History } from "../../packages/console/src/run/history.ts";
+import { History } from "../../packages/console/src/history.ts";
 import { fold } from "../../packages/state/src/index.ts";
 import { TESTS } from "../support/bug.ts";
 import { shows } from "../support/console.ts";

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { migrate, openPostgres } from "../../packages/adapters/src/index.ts";
-import { builtInConfig } from "../../packages/host/src/config/built-in.ts";
+import { builtInConfig } from "../../packages/host/src/load/built-in.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
 import { auditRun } from "../support/audit.ts";
 import { BUGGY, FIX, LOOK, TESTS_PASS } from "../support/bug.ts";

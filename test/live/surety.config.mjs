@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { defineAgent, defineConfig, defineMiddleware, defineTool, z } from "surety";
-import { builtInConfig } from "../../dist/packages/host/src/config/built-in.js";
+import { builtInConfig } from "../../dist/packages/host/src/load/built-in.js";
 import { ledgerAt } from "./ledger.ts";
 import { BUGS } from "./tasks.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { builtInConfig } from "../../packages/host/src/config/built-in.ts";
+import { builtInConfig } from "../../packages/host/src/load/built-in.ts";
 import { createRunner, DEFAULT_MODEL } from "../../packages/host/src/public.ts";
 import { startScriptedModel } from "../../packages/testing/src/index.ts";
 import { BUGGY, FIX, LOOK } from "../support/bug.ts";

@@ -1,6 +1,6 @@
 import "./shell/no-eval.ts";
 import { render } from "preact";
-import { App } from "./shell/app.tsx";
+import { App } from "./app.tsx";
 import { watchForKeys } from "./shell/key.ts";
 import "./styles/base.css";
 import "./styles/controls.css";

@@ -5,7 +5,7 @@ export * from "./access/swap.ts";
 export { configFolder } from "./config-folder.ts";
 export { type Folders, openFolders } from "./folders.ts";
 export { git } from "./git.ts";
-export { prepareChecks, type RerunResult, rerunChecks } from "./proof/rerun.ts";
 export type { Stage } from "./rebuild.ts";
+export { prepareChecks, type RerunResult, rerunChecks } from "./rerun.ts";
 export { CHECKOUT_TIMEOUT_MS } from "./survey.ts";
 export { mayAddTo } from "./test-files.ts";

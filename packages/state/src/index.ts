@@ -10,6 +10,7 @@ export * from "./conversation.ts";
 export * from "./effects.ts";
 export * from "./events.ts";
 export * from "./fork/index.ts";
+export * from "./fork-point.ts";
 export * from "./head.ts";
 export * from "./homes.ts";
 export * from "./invariants/index.ts";

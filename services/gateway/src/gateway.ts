@@ -1,9 +1,9 @@
 import { SuretyError } from "#base";
 import { DEFAULT_WORKSPACE, WORKSPACE_HEADER } from "#contracts";
 import type { Runtime } from "#runtime";
+import { type Connection, createApp } from "./app.ts";
+import { Occupancy } from "./callers/limits.ts";
 import { startRelay } from "./feed/relay.ts";
-import { type Connection, createApp } from "./http/app.ts";
-import { Occupancy } from "./http/limits.ts";
 import { startIngress } from "./ingress/ingress.ts";
 import { adoptSchedules } from "./schedules/save.ts";
 import { startTicker } from "./schedules/ticker.ts";

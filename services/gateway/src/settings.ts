@@ -1,7 +1,6 @@
 import type { Host } from "#base";
 import type { ScheduleDefinition } from "#contracts";
-import type { Catalog, FeedSource, PublicSubjects } from "#runtime";
-import type { AcceptSettings } from "./commands/accept.ts";
+import type { Catalog, FeedSource, PublicSubjects, SpendingCaps } from "#runtime";
 
 /** Each holds for one key on one gateway. */
 export type Limits = {
@@ -23,6 +22,12 @@ export const TOKEN_LIMITS: Limits = {
   openWatches: 16,
   uploadsAtOnce: 0,
   messagesPerMinute: 60,
+};
+
+export type AcceptSettings = {
+  defaultAgent: string | undefined;
+  repositories: readonly string[];
+  caps?: SpendingCaps;
 };
 
 /** `defaultAgent` and `repositories` are read anew for each input, so a getter can follow a config that changes. */

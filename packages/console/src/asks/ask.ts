@@ -1,6 +1,6 @@
 import { type EventData, type RunEvent, textOf } from "#contracts";
 import { approvalsOf, findCall, type RunState } from "#state";
-import type { History } from "../run/history.ts";
+import type { History } from "../history.ts";
 
 /** The event with which a run asks a person: for an approval, an answer, or a word on an effect. */
 export type Ask = RunEvent<"approval.requested" | "input.requested" | "tool.finished" | "effect.resolved">;

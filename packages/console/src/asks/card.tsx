@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { SuretyError } from "#base";
-import type { History } from "../run/history.ts";
+import type { History } from "../history.ts";
 import { useScope } from "../shell/session.ts";
 import { type Draft, useDraft } from "../ui/draft.ts";
 import { Form, NoDefault, type Sending } from "../ui/form.tsx";

@@ -1,7 +1,7 @@
 import { SuretyError } from "#base";
 import type { Client } from "#client";
 import { type Ask, openAsks, standingOf } from "../asks/ask.ts";
-import { History } from "../run/history.ts";
+import { History } from "../history.ts";
 import { runsInNeed } from "./needs.ts";
 
 export type Item = { ask: Ask; history: History };

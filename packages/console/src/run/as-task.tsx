@@ -2,11 +2,11 @@ import { useState } from "preact/hooks";
 import { stringify } from "yaml";
 import { taskFromRun } from "#eval-tasks";
 import { useSession } from "../shell/session.ts";
-import { save } from "../ui/artifact.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { useLoad } from "../ui/load.ts";
 import { Loaded } from "../ui/states.tsx";
 import { Code } from "../ui/text.tsx";
+import { save } from "./artifact.tsx";
 
 /** The task that `surety eval add` would make. */
 export function AsTask({ runId }: { runId: string }) {

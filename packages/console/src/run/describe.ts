@@ -1,9 +1,9 @@
 import { brief, isRecord } from "#base";
 import { type EventData, type EventType, ROOT_TASK, type RunEvent, textOf } from "#contracts";
 import { describeWait, type RunState } from "#state";
+import type { History } from "../history.ts";
 import { agentName, count, counted, legible, words } from "../ui/format.ts";
 import { type Tone, toneOf } from "../ui/tone.ts";
-import type { History } from "./history.ts";
 
 export type Line = { text: string; tone: Tone };
 

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
+import type { Moment } from "../history.ts";
 import { type Route, setQuery } from "../shell/route.ts";
 import { useScope } from "../shell/session.ts";
 import { count, duration } from "../ui/format.ts";
 import { useKeys } from "../ui/keys.ts";
 import { Budget } from "./budget.tsx";
 import { ForkDialog } from "./fork.tsx";
-import type { Moment } from "./history.ts";
 import { Inspector } from "./inspector/inspector.tsx";
 import type { LiveRun } from "./live.ts";
 import { Overview } from "./overview/overview.tsx";

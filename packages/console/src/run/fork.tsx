@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
 import { forkPoint, isRecorded } from "#state";
 import { AGENT_FAULTS, AgentChoice, chosenAgent } from "../agents/choice.tsx";
+import type { History } from "../history.ts";
 import { go, hrefOf } from "../shell/route.ts";
 import { useSession } from "../shell/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { useDraft } from "../ui/draft.ts";
 import { Field, Form, type Sending } from "../ui/form.tsx";
 import { agentName, count } from "../ui/format.ts";
-import type { History } from "./history.ts";
 
 export function ForkDialog({ history, at, onClose }: { history: History; at: number; onClose: () => void }) {
   const { client } = useSession();

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { isSleeping, type RunState, statusOf } from "#state";
+import type { History } from "../history.ts";
 import { hrefOf, setQuery } from "../shell/route.ts";
 import { useScope, useSession } from "../shell/session.ts";
 import { Dialog } from "../ui/dialog.tsx";
@@ -12,7 +13,6 @@ import { given } from "../ui/problems.ts";
 import { useTitle } from "../ui/title.ts";
 import { AsTask } from "./as-task.tsx";
 import { titleOf } from "./describe.ts";
-import type { History } from "./history.ts";
 
 const VIEWS = ["transcript", "events"] as const;
 export type View = (typeof VIEWS)[number];

@@ -1,9 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ModelDelta } from "#contracts";
+import { History } from "../history.ts";
 import { useSession } from "../shell/session.ts";
 import { useCell } from "../ui/cell.ts";
 import { asSuretyError, changes, type Load, visible } from "../ui/load.ts";
-import { History } from "./history.ts";
 
 const AFTER_END_MS = 3000;
 

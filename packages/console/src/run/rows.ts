@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { RunEvent } from "#contracts";
+import type { History } from "../history.ts";
 import { describe } from "./describe.ts";
-import type { History } from "./history.ts";
 
 export const KINDS = ["all", "model", "tools", "checks", "trouble"] as const;
 export type Kind = (typeof KINDS)[number];

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
+import type { Moment } from "../history.ts";
 import { describe } from "./describe.ts";
-import type { Moment } from "./history.ts";
 import { useRows } from "./rows.ts";
 
 const WIDTH = 1000;

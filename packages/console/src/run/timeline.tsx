@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Moment } from "../history.ts";
 import { type Route, setQuery } from "../shell/route.ts";
 import { count, duration, legible } from "../ui/format.ts";
 import { useKeys } from "../ui/keys.ts";
 import { Switch } from "../ui/parts.tsx";
 import { describe } from "./describe.ts";
-import type { Moment } from "./history.ts";
 import { revealInspector } from "./inspector/inspector.tsx";
 import { KINDS, type Kind, useRows } from "./rows.ts";
 

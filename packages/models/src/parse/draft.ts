@@ -28,9 +28,6 @@ export type Draft = {
   error?: ModelError;
 };
 
-/** `finished`: the model has stopped, but usage may follow. `closed`: nothing more is of use. */
-export type Progress = "open" | "finished" | "closed";
-
 /** Folds what one API sends into a draft: the events of a stream, or one whole reply. */
 export type Assembler = {
   readonly draft: Draft;

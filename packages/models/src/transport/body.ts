@@ -1,8 +1,10 @@
 import { finished, type Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import type { ModelError } from "#contracts";
-import type { Progress } from "../parse/draft.ts";
 import type { Watchdog } from "./watchdog.ts";
+
+/** `finished`: the model has stopped, but usage may follow. `closed`: nothing more is of use. */
+export type Progress = "open" | "finished" | "closed";
 
 /** How long a body may stay open after its end marker. One that closes in time leaves its connection for reuse. */
 const LINGER_MS = 1000;

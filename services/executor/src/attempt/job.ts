@@ -1,7 +1,7 @@
 import { messageOf } from "#base";
 import type { Agent, MiddlewareContext, Tool } from "#contracts";
 import { inTime } from "#runtime";
-import { type Call, type RunState, runScopeOf } from "#state";
+import { type Call, clausesOf, type RunState, runScopeOf, taskOf } from "#state";
 import type { Executor } from "../executor.ts";
 
 export type ResolvedCall = { executor: Executor; run: RunState; agent: Agent; call: Call; tool: Tool };
@@ -24,4 +24,10 @@ export async function askUserCode<Value>(
   } catch (cause) {
     throw new Error(`${what} failed: ${messageOf(cause)}`, { cause });
   }
+}
+
+export function clauseOf(run: RunState, call: Call) {
+  return call.clauseId === undefined
+    ? undefined
+    : clausesOf(run, taskOf(run, call.taskId)).find(({ id }) => id === call.clauseId);
 }

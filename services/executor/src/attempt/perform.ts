@@ -18,10 +18,10 @@ import {
   isInDoubt,
   type RunState,
 } from "#state";
-import { filesAfter } from "../call/files.ts";
 import { allowanceFor } from "./allowance.ts";
 import { toolContext } from "./context.ts";
 import { hidesAnEffect } from "./doubt.ts";
+import { filesAfter } from "./files.ts";
 import type { Job } from "./job.ts";
 import { type Ending, limitAttempt } from "./limit.ts";
 import { resultOf } from "./result.ts";

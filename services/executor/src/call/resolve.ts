@@ -1,22 +1,17 @@
 import { brief } from "#base";
 import { type Agent, type Tool, type ToolResult, toolOf } from "#contracts";
-import { type Call, clausesOf, type RunState, SHELL, taskOf } from "#state";
+import { type Call, type RunState, SHELL } from "#state";
 import { shell } from "#tools";
+import { clauseOf } from "../attempt/job.ts";
 import type { Executor } from "../executor.ts";
 import { withCleanRoom } from "./clean-room.ts";
-import { restore } from "./files.ts";
 import { outlastingOutages } from "./outages.ts";
 import { rebuild } from "./rebuild.ts";
+import { restore } from "./restore.ts";
 import { confirm, toolsForModel } from "./runtime-tools.ts";
 import { WAITS_OF_MODEL, WAITS_OF_TASKS } from "./wait-tools.ts";
 
 const defaultShell = shell();
-
-export function clauseOf(run: RunState, call: Call) {
-  return call.clauseId === undefined
-    ? undefined
-    : clausesOf(run, taskOf(run, call.taskId)).find(({ id }) => id === call.clauseId);
-}
 
 /** A call reaches only what its origin was granted. The runtime's own tools answer to no name that a model can give. */
 export function resolveTool(executor: Executor, run: RunState, agent: Agent, call: Call): Tool | undefined {

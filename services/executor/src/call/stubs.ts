@@ -3,9 +3,8 @@ import { argumentsFit, event, type Stub, valueAt } from "#contracts";
 import { type Decision, textArtifact } from "#runtime";
 import { finishCall } from "#state";
 import { changedByParsing } from "../attempt/claim.ts";
-import type { Job } from "../attempt/job.ts";
+import { clauseOf, type Job } from "../attempt/job.ts";
 import { verdictOn } from "../attempt/verdict.ts";
-import { clauseOf } from "./resolve.ts";
 
 /** Absent for a tool that has none. */
 export function stubsOf({ run: { input }, call }: Pick<Job, "run" | "call">): Stub[] | undefined {

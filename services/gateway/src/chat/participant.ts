@@ -2,7 +2,7 @@ import { SuretyError } from "#base";
 import type { ChatSettings, ConversationQuery } from "#contracts";
 import type { RunRow, Runtime } from "#runtime";
 import { type Conversation, isTurnOf } from "#state";
-import type { Caller } from "../http/callers.ts";
+import type { Caller } from "../callers/callers.ts";
 import { unknownRun } from "../watch/view.ts";
 
 /** One user in one conversation. */

@@ -1,8 +1,8 @@
 import { parseUserData, SuretyError } from "#base";
 import { type ApprovalDecision, blocksOf, RunInput } from "#contracts";
 import type { RunRow, Runtime } from "#runtime";
-import type { AcceptSettings } from "../commands/accept.ts";
 import type { Shared } from "../http/route.ts";
+import type { AcceptSettings } from "../settings.ts";
 import { askedBy, decideAsUser, type Said, say } from "./commands.ts";
 import type { Participant } from "./participant.ts";
 import { latestTurns } from "./read.ts";

@@ -2,7 +2,7 @@ import type { Context } from "hono";
 import type { RunResult } from "#contracts";
 import { keyOf, type Runtime } from "#runtime";
 import type { Ask, ChatMessage, ChatPart, ChatTurn } from "#state";
-import type { Caller } from "../http/callers.ts";
+import type { Caller } from "../callers/callers.ts";
 import type { Shared } from "../http/route.ts";
 import { Follower } from "../watch/follow.ts";
 import { dataLine, EVENT_STREAM_HEADERS, eventStream } from "../watch/sse.ts";

@@ -14,14 +14,7 @@ import {
   type NewEvent,
   type RunInput,
 } from "#contracts";
-import {
-  type CommitResult,
-  type Runtime,
-  requireFormat,
-  type SpendingCaps,
-  sha256,
-  textArtifact,
-} from "#runtime";
+import { type CommitResult, type Runtime, requireFormat, sha256, textArtifact } from "#runtime";
 import {
   budgetFor,
   checkCostCap,
@@ -31,14 +24,9 @@ import {
   planProblems,
   ungrantedTool,
 } from "#state";
+import type { AcceptSettings } from "../settings.ts";
 import { type Accepted, idTaken, interruptTurns, steerTurn } from "./busy.ts";
 import { checkContext } from "./context.ts";
-
-export type AcceptSettings = {
-  defaultAgent: string | undefined;
-  repositories: readonly string[];
-  caps?: SpendingCaps;
-};
 
 /** Starts a run or steers one, unless the same input has already. It returns once that is committed. */
 export async function accept(

@@ -3,7 +3,8 @@ import type { Agent, Artifact, Forked, ForkRequest, NewEvent, RunEvent, RunKey }
 import { artifactOf, type Runtime, readSeries } from "#runtime";
 import { checkCostCap, forkPoint, inheritedCount, planProblems, type RunState, readNamed } from "#state";
 import { historyOf } from "../history.ts";
-import { type AcceptSettings, checkPrices, checkSpend } from "./accept.ts";
+import type { AcceptSettings } from "../settings.ts";
+import { checkPrices, checkSpend } from "./accept.ts";
 import { idTaken } from "./busy.ts";
 import { forkEvents } from "./fork-events.ts";
 import { checkpointsOfTree } from "./fork-files.ts";

@@ -1,7 +1,8 @@
 import type { Preflight, RunInput } from "#contracts";
 import type { Runtime } from "#runtime";
 import { callFor, openingContract } from "#state";
-import { type AcceptSettings, admit, checkSpend } from "./accept.ts";
+import type { AcceptSettings } from "../settings.ts";
+import { admit, checkSpend } from "./accept.ts";
 
 export async function preflight(
   runtime: Runtime,

@@ -1,7 +1,8 @@
 import { brief, messageOf, parseJson, parseUserData, refuseInexactToolData, SuretyError } from "#base";
 import { MAX_INPUT_BYTES, RunInput } from "#contracts";
 import { type Runtime, validTraceparent } from "#runtime";
-import { type AcceptSettings, accept } from "./accept.ts";
+import type { AcceptSettings } from "../settings.ts";
+import { accept } from "./accept.ts";
 
 /* The one way in for a RunInput, over HTTP or NATS: `readJson`, then `submit`. */
 

@@ -1,29 +1,9 @@
 import { z } from "zod";
 import * as contracts from "#contracts";
-import { currentVersion, type EventType, eventSchemas, type JsonSchema, RunInput } from "#contracts";
+import { type JsonSchema, RunInput } from "#contracts";
 import { InputCloudEvent } from "../ingress/envelope.ts";
+import { AnyEvent, EVENTS, EventPage } from "../routes/event-schemas.ts";
 import { portable, REFINEMENTS } from "./refinements.ts";
-
-const envelope = {
-  id: z.string(),
-  workspaceId: z.string(),
-  runId: z.string(),
-  seq: z.int().min(1).describe("Counts through the run from 1, without gaps."),
-  at: z.number().describe("Epoch milliseconds."),
-  causedBy: z.string().nullable().describe("The id of the event that led to this one."),
-};
-
-const events = Object.entries(eventSchemas).map(([type, data]) => {
-  const version = z.literal(currentVersion(type as EventType));
-  return [type, z.object({ ...envelope, type: z.literal(type), version, data })] as const;
-});
-
-export const AnyEvent = z.union(events.map(([, schema]) => schema));
-
-export const EventPage = z.object({
-  events: z.array(AnyEvent),
-  next: z.int().optional().describe("Present when more follow: send it as `after`."),
-});
 
 const FeedEvent = z.object({
   specversion: z.literal("1.0"),
@@ -51,7 +31,7 @@ const NAMED: Record<string, z.ZodType> = {
       (entry): entry is [string, z.ZodType] => entry[1] instanceof z.ZodType,
     ),
   ),
-  ...Object.fromEntries(events.map(([type, schema]) => [`${pascalCase(type)}Event`, schema])),
+  ...Object.fromEntries(EVENTS.map(([type, schema]) => [`${pascalCase(type)}Event`, schema])),
   Event: AnyEvent,
   EventPage,
   FeedEvent,

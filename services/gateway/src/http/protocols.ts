@@ -3,9 +3,9 @@ import { etag } from "hono/etag";
 import { SuretyError } from "#base";
 import { createClient } from "#client";
 import { MAX_INPUT_BYTES } from "#contracts";
+import { authorize, type Caller, requireScope } from "../callers/callers.ts";
 import { inputTooLarge, readJson } from "../commands/submit.ts";
 import { readBody } from "./body.ts";
-import { authorize, type Caller, requireScope } from "./callers.ts";
 import type { Shared } from "./route.ts";
 
 type Gateway = Shared & {

@@ -2,10 +2,10 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { Id, Label, type RunKey, Sha256 } from "#contracts";
 import type { Runtime } from "#runtime";
+import type { Access, Caller, Callers, TokenKind } from "../callers/callers.ts";
+import type { Occupancy } from "../callers/limits.ts";
 import type { GatewaySettings } from "../settings.ts";
 import type { Watches } from "../watch/watches.ts";
-import type { Access, Caller, Callers, TokenKind } from "./callers.ts";
-import type { Occupancy } from "./limits.ts";
 
 /** What the routes of one gateway share. */
 export type Shared = { runtime: Runtime; settings: GatewaySettings; watches: Watches; uploads: Occupancy };

@@ -1,9 +1,9 @@
 import { parseUserData, SuretyError, wholeCharacters } from "#base";
 import { Id, type Rejection, SignalMessage } from "#contracts";
 import type { InputMessage, PublicSubjects, Runtime, Subscription } from "#runtime";
-import type { AcceptSettings } from "../commands/accept.ts";
 import { sendSignal } from "../commands/signal.ts";
 import { submit } from "../commands/submit.ts";
+import type { AcceptSettings } from "../settings.ts";
 import { runIdIn, textAt, unwrap } from "./envelope.ts";
 
 const SLOTS = 64;

@@ -1,11 +1,11 @@
 import { parseUserData, SuretyError } from "#base";
 import { ArtifactRef, MAX_ARTIFACT_BYTES, MediaType, UploadQuery } from "#contracts";
 import { artifactOf, type Runtime } from "#runtime";
+import { type Caller, isToken } from "../callers/callers.ts";
 import { holderOf } from "../chat/participant.ts";
 import { latestTurns } from "../chat/read.ts";
 import { tooLarge } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
-import { type Caller, isToken } from "../http/callers.ts";
 import { route, runOf } from "../http/route.ts";
 import { isUserFacing } from "../watch/user-facing.ts";
 import { currentView, rowOf } from "../watch/view.ts";

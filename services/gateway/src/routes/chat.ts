@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { parseUserData, SuretyError } from "#base";
 import { ChatSettings, ConversationQuery } from "#contracts";
+import { requireScope } from "../callers/callers.ts";
 import { agUiEncoder } from "../chat/ag-ui/encoder.ts";
 import { historyBefore } from "../chat/ag-ui/history.ts";
 import { AgUiRequest, readAgUiRequest } from "../chat/ag-ui/request.ts";
@@ -13,7 +14,6 @@ import { receive } from "../chat/receive.ts";
 import { lines, streamReply } from "../chat/stream.ts";
 import { readJson, tooLarge } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
-import { requireScope } from "../http/callers.ts";
 import { route } from "../http/route.ts";
 import { EVENT_STREAM, EVENT_STREAM_HEADERS } from "../watch/sse.ts";
 

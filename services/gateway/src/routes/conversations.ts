@@ -8,11 +8,11 @@ import {
   TranscriptQuery,
 } from "#contracts";
 import { requireFormat } from "#runtime";
+import { issueToken, requireScope } from "../callers/callers.ts";
 import { uiMessageOf } from "../chat/ai-sdk/messages.ts";
 import { cancelTurns } from "../chat/commands.ts";
 import { participantOf } from "../chat/participant.ts";
 import { conversationFor, type Entry, transcriptOf } from "../chat/transcript.ts";
-import { issueToken, requireScope } from "../http/callers.ts";
 import { DEFAULT_PAGE, pageOf, route } from "../http/route.ts";
 
 export const conversationRoutes = [

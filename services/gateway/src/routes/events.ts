@@ -1,13 +1,13 @@
 import { parseUserData, SuretyError } from "#base";
 import { EventsQuery, MAX_PAGE } from "#contracts";
+import type { Caller } from "../callers/callers.ts";
 import { current } from "../current.ts";
-import { AnyEvent, EventPage } from "../documents/schemas.ts";
-import type { Caller } from "../http/callers.ts";
 import { pageOf, route, runOf } from "../http/route.ts";
 import { Follower, type Message } from "../watch/follow.ts";
 import { dataLine, EVENT_STREAM, EVENT_STREAM_HEADERS, eventStream } from "../watch/sse.ts";
 import { messagesFor } from "../watch/user-facing.ts";
 import { rowOf } from "../watch/view.ts";
+import { AnyEvent, EventPage } from "./event-schemas.ts";
 
 function encode(message: Message): string {
   const id = "seq" in message ? `id: ${message.seq}\n` : "";

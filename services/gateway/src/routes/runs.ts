@@ -20,6 +20,7 @@ import {
   WaitQuery,
 } from "#contracts";
 import { type RunState, viewOf } from "#state";
+import type { Caller } from "../callers/callers.ts";
 import { holderOf } from "../chat/participant.ts";
 import { requireText, submitAsUser } from "../chat/receive.ts";
 import { checkArtifacts } from "../commands/accept.ts";
@@ -29,7 +30,6 @@ import { preflight } from "../commands/preflight.ts";
 import { resolveOnce, sendOnce } from "../commands/repeats.ts";
 import { inputTooLarge, readJson, submit } from "../commands/submit.ts";
 import { readBody } from "../http/body.ts";
-import type { Caller } from "../http/callers.ts";
 import { DEFAULT_PAGE, pageOf, route, runOf } from "../http/route.ts";
 import { viewFor } from "../watch/user-facing.ts";
 import { currentView, rowOf, viewAtEnd } from "../watch/view.ts";

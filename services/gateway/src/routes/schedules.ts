@@ -1,7 +1,7 @@
 import { SuretyError } from "#base";
 import { ScheduleDefinition, ScheduleId, SchedulePage, SchedulesQuery, ScheduleView } from "#contracts";
 import { type Runtime, type Schedule, type ScheduleKey, ticksAfter } from "#runtime";
-import type { Caller } from "../http/callers.ts";
+import type { Caller } from "../callers/callers.ts";
 import { DEFAULT_PAGE, pageOf, route } from "../http/route.ts";
 import { deleteSchedule, noSuchSchedule, putSchedule, setPaused } from "../schedules/save.ts";
 

@@ -12,7 +12,7 @@ import {
   WorkspaceList,
   WorkspaceRequest,
 } from "#contracts";
-import { issue, issueToken } from "../http/callers.ts";
+import { issue, issueToken } from "../callers/callers.ts";
 import { route, runOf } from "../http/route.ts";
 import { eraseUser } from "../tenants/erase.ts";
 import { rowOf } from "../watch/view.ts";

@@ -10,7 +10,7 @@ import {
   WebhookWithSecret,
 } from "#contracts";
 import { requireFormat, type WebhookKey } from "#runtime";
-import { authorize, type Caller } from "../http/callers.ts";
+import { authorize, type Caller } from "../callers/callers.ts";
 import { DEFAULT_PAGE, pageOf, route } from "../http/route.ts";
 import { newSecret } from "../webhooks/signing.ts";
 

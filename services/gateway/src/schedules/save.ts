@@ -8,7 +8,8 @@ import {
   type ScheduleKey,
   ticksAfter,
 } from "#runtime";
-import { type AcceptSettings, admit } from "../commands/accept.ts";
+import { admit } from "../commands/accept.ts";
+import type { AcceptSettings } from "../settings.ts";
 
 /** Tells every gateway to look at the schedules again. One that misses it does so at its next poll. */
 export const SCHEDULES_TOPIC = "schedules";

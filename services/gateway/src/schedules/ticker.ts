@@ -1,8 +1,9 @@
 import { SuretyError } from "#base";
 import type { Tick } from "#contracts";
 import { type Runtime, type Schedule, type Subscription, ticksAfter } from "#runtime";
-import { type AcceptSettings, accept } from "../commands/accept.ts";
+import { accept } from "../commands/accept.ts";
 import { startPolling } from "../polling.ts";
+import type { AcceptSettings } from "../settings.ts";
 import { labelled, SCHEDULES_TOPIC } from "./save.ts";
 
 /** A gateway sleeps until the next tick that it has seen, so this bounds only the cost of a lost signal. */

@@ -1,5 +1,5 @@
 import type { Runtime } from "#runtime";
-import type { Caller } from "../http/callers.ts";
+import type { Caller } from "../callers/callers.ts";
 import type { Watch } from "./watches.ts";
 
 export const EVENT_STREAM = "text/event-stream";

@@ -10,7 +10,7 @@ import {
   type UserResult,
   type UserView,
 } from "#contracts";
-import { type Caller, isToken } from "../http/callers.ts";
+import { type Caller, isToken } from "../callers/callers.ts";
 import type { Message } from "./follow.ts";
 
 /* All that a token sees of a run. Each field is named, so that a new one stays hidden until it is added here. */

@@ -10,8 +10,8 @@ import {
   type Subscription,
 } from "#runtime";
 import { Alarm } from "../alarm.ts";
-import type { Caller } from "../http/callers.ts";
-import { Occupancy } from "../http/limits.ts";
+import type { Caller } from "../callers/callers.ts";
+import { Occupancy } from "../callers/limits.ts";
 import { Moves } from "./moves.ts";
 
 /** Signals can be lost, so one query asks this often how far all the watched runs have got. */

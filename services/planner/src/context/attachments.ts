@@ -12,10 +12,11 @@ import {
 import { describeArtifact } from "#state";
 import type { Job } from "../job.ts";
 import { modelFor } from "../model/choice.ts";
+import { isImage, isText } from "../text/media-types.ts";
+import { quote } from "../text/quote.ts";
+import { charsWithin, IMAGE_TOKENS } from "../text/tokens.ts";
 import { pagesOf } from "./pdf.ts";
-import { quote } from "./quote.ts";
 import type { Section, Source } from "./section.ts";
-import { charsWithin, IMAGE_TOKENS } from "./tokens.ts";
 
 /** The lowest limits among the large providers. */
 const MAX_PDF_BYTES = 4.5 * 1024 * 1024;
@@ -25,14 +26,6 @@ const LABEL_TOKENS = 120;
 /** More than is quoted from either end of a text, in any encoding. */
 const END_BYTES = 256 * 1024;
 const GARBLED = "a text is not valid UTF-8 and names no other charset, so some characters are lost";
-
-export function isImage({ mediaType }: ArtifactRef): boolean {
-  return /^image\/(png|jpeg|gif|webp)\b/i.test(mediaType);
-}
-
-export function isText({ mediaType }: ArtifactRef): boolean {
-  return /^text\/|[/+-](json|ndjson|xml|yaml|toml|javascript|sql|sh)\b/i.test(mediaType);
-}
 
 /** Each attachment gets an even share of the room. One that can't be shown is still named. */
 export const attachments: Source = async (job, room) => {

@@ -4,7 +4,7 @@ import { clausesOf, describeBlocks, describeCheck, describeGuard } from "#state"
 import type { Job } from "../job.ts";
 import { delegatesOf } from "../plan/delegates.ts";
 import { routeTaken } from "../route/taken.ts";
-import { bullets, paragraphs, quote } from "./quote.ts";
+import { bullets, paragraphs, quote } from "../text/quote.ts";
 
 const MAX_BACKGROUND_CHARS = 2_000;
 

@@ -3,11 +3,11 @@ import { messagesOf, type Stop, transcriptOf, withPictures, writesAmong } from "
 import type { Job } from "../job.ts";
 import { inputRoom, modelStop } from "../model/choice.ts";
 import type { Context } from "../model/exchange.ts";
+import { applyMiddleware } from "../model/middleware.ts";
+import { tokensOf, totalOf } from "../text/tokens.ts";
 import type { WorkRecord } from "./digest.ts";
-import { applyMiddleware } from "./middleware.ts";
 import { pictureOf } from "./pictures.ts";
 import { preambleFor } from "./preamble.ts";
-import { tokensOf, totalOf } from "./tokens.ts";
 
 /** Optional sections fill the preamble up to this share of the window. The rest is the history's. */
 const PREAMBLE_SHARE = 0.5;

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
 import { estimateTokens } from "#contracts";
 import { messagesOf, userSays } from "#state";
+import { clipToTokens, tokensOf } from "../text/tokens.ts";
 import { compact } from "./compaction.ts";
 import { withWrites } from "./digest.ts";
-import { clipToTokens, tokensOf } from "./tokens.ts";
 
 const ROOM = 4_000;
 const job = { run: { seq: 99 }, agent: { definition: {} }, task: { id: "main" } };

@@ -4,9 +4,9 @@ import type { Decision } from "#runtime";
 import type { Turn } from "#state";
 import type { Job } from "../job.ts";
 import { ask } from "../model/ask.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens, takeWithin, tokensOf } from "../text/tokens.ts";
 import { abridge, digest, linesOf, type WorkRecord, withWrites } from "./digest.ts";
-import { paragraphs, quote } from "./quote.ts";
-import { clipToTokens, takeWithin, tokensOf } from "./tokens.ts";
 
 /** Together well under the room, so that the prefix then stays the same for many steps. */
 const KEPT_SHARE = 0.4;

@@ -2,10 +2,10 @@ import { estimateTokens, event, type Model, type NewEvent } from "#contracts";
 import { listTurns, type RunRow, type Runtime } from "#runtime";
 import { conversationOf, describeBlocks, type RunState } from "#state";
 import type { Job } from "../job.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens, takeWithin } from "../text/tokens.ts";
 import { describeWrite } from "./conversation/detail.ts";
 import { readTurn } from "./conversation/turn.ts";
-import { paragraphs, quote } from "./quote.ts";
-import { clipToTokens, takeWithin } from "./tokens.ts";
 
 const MAX_TURNS = 20;
 const MAX_TOKENS = 4_000;

@@ -12,12 +12,12 @@ import { jsonArtifact, readText } from "#runtime";
 import { openingOf, outputSchemaOf, type Preamble } from "#state";
 import type { Job } from "../job.ts";
 import { encodingFor } from "../model/choice.ts";
+import { paragraphs } from "../text/quote.ts";
+import { tokensOf, totalOf } from "../text/tokens.ts";
 import { contractFor, instructionsFor, requestFor } from "./briefing.ts";
 import { portableSchema } from "./portable-schema.ts";
-import { paragraphs } from "./quote.ts";
 import type { Section } from "./section.ts";
 import { SOURCES } from "./sources.ts";
-import { tokensOf, totalOf } from "./tokens.ts";
 import { toolsFor } from "./tools.ts";
 
 /** A preamble as it is stored, and the start of the prompt that it stands for. */

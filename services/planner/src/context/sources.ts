@@ -4,11 +4,11 @@ import { estimateTokens, textOf } from "#contracts";
 import { inTime, readText } from "#runtime";
 import { hookContext, type Job } from "../job.ts";
 import { describeInputs } from "../plan/inputs.ts";
+import { bullets, quote } from "../text/quote.ts";
+import { clipToTokens, takeWithin } from "../text/tokens.ts";
 import { attachments } from "./attachments.ts";
 import { conversation } from "./conversation/source.ts";
-import { bullets, quote } from "./quote.ts";
 import { leftOut, type Section, type Source } from "./section.ts";
-import { clipToTokens, takeWithin } from "./tokens.ts";
 
 const MAX_MEMORIES = 10;
 const LABEL_TOKENS = 40;

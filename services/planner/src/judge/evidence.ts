@@ -2,10 +2,10 @@ import { brief } from "#base";
 import { type Evidence, estimateTokens, INSPECT, RUNTIME_TOOLS, type ToolResult } from "#contracts";
 import { readForeignText } from "#runtime";
 import { isOwnWork } from "#state";
-import { isText } from "../context/attachments.ts";
-import { paragraphs, quote } from "../context/quote.ts";
-import { clipToTokens } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
+import { isText } from "../text/media-types.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens } from "../text/tokens.ts";
 
 /** What these return is an agent's own words, which are claims. Only their evidence counts. */
 const HEARSAY: string[] = [RUNTIME_TOOLS.updatePlan, RUNTIME_TOOLS.delegate, RUNTIME_TOOLS.handoff];

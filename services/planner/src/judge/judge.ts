@@ -4,11 +4,11 @@ import { type Evidence, estimateTokens, event, type Verdict } from "#contracts";
 import { type Decision, textArtifact } from "#runtime";
 import { clausesOf, describeCheck, type RunState, taskOf } from "#state";
 import { requestFor } from "../context/briefing.ts";
-import { paragraphs, quote } from "../context/quote.ts";
-import { clipToTokens } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { askForJson } from "../model/ask.ts";
 import { inputRoom, modelFor, modelStop } from "../model/choice.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens } from "../text/tokens.ts";
 import { describeEvidence } from "./evidence.ts";
 
 const JUDGE =

@@ -11,10 +11,10 @@ import {
 import { readJson } from "#models";
 import { type Decision, jsonArtifact } from "#runtime";
 import { type Preamble, type RunState, userSays } from "#state";
-import { applyMiddleware, reviser } from "../context/middleware.ts";
 import type { Job } from "../job.ts";
 import { encodingFor, modelFor } from "./choice.ts";
 import type { Reading, Request } from "./exchange.ts";
+import { applyMiddleware, reviser } from "./middleware.ts";
 import { requestModel } from "./request.ts";
 
 /** `artifacts` are stored with the request. */

@@ -3,7 +3,7 @@ import { describeIssues, isRecord } from "#base";
 import { MediaType, type Model, ModelError, type ModelExchange, TokenUsage } from "#contracts";
 import { bodyFor } from "#models";
 import { inTime, type Runtime } from "#runtime";
-import { ReplyShape } from "../context/shapes.ts";
+import { ReplyShape } from "./shapes.ts";
 
 /** Time for an adapter to report its own timeout. The scheduler waits longer than this. */
 const MARGIN_MS = 2_000;

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type RunState, type TaskState, transcriptOf } from "#state";
-import { totalOf } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
+import { totalOf } from "../text/tokens.ts";
 import type { Request } from "./exchange.ts";
 
 const BYTES_PER_TOKEN = 8;

@@ -3,11 +3,11 @@ import { brief } from "#base";
 import type { Clause } from "#contracts";
 import type { Decision } from "#runtime";
 import { describeBlocks, describeCheck, extendContract } from "#state";
-import { bullets, paragraphs, quote } from "../context/quote.ts";
-import { clipToTokens } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { askForJson } from "../model/ask.ts";
 import { inputRoom } from "../model/choice.ts";
+import { bullets, paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens } from "../text/tokens.ts";
 
 const MAX_CLAUSES = 10;
 

@@ -3,9 +3,9 @@ import type { Artifact, ToolResult } from "#contracts";
 import { readJson } from "#models";
 import { excerpt, readText, textArtifact } from "#runtime";
 import { type TaskState, taskOf } from "#state";
-import { paragraphs, quote } from "../context/quote.ts";
-import { charsWithin } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { charsWithin } from "../text/tokens.ts";
 
 const LABEL_TOKENS = 60;
 

@@ -1,9 +1,9 @@
 import { type Decision, excerpt, textArtifact } from "#runtime";
 import { type Call, finishCall, planIsSettled, plannedTasks } from "#state";
-import { paragraphs, quote } from "../context/quote.ts";
-import { charsWithin } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { modelFor } from "../model/choice.ts";
+import { paragraphs, quote } from "../text/quote.ts";
+import { charsWithin } from "../text/tokens.ts";
 
 const MAX_REPORT_TOKENS = 8_000;
 

@@ -3,10 +3,10 @@ import { brief } from "#base";
 import { event, type NewEvent, PLANNING_DEFAULTS } from "#contracts";
 import type { Decision } from "#runtime";
 import { describeBlocks } from "#state";
-import { bullets, paragraphs, quote } from "../context/quote.ts";
-import { clipToTokens } from "../context/tokens.ts";
 import type { Job } from "../job.ts";
 import { askForJson } from "../model/ask.ts";
+import { bullets, paragraphs, quote } from "../text/quote.ts";
+import { clipToTokens } from "../text/tokens.ts";
 import { type RouteDecision, routeByRules, taking, usualRoute } from "./rules.ts";
 
 const NONE = "(none)";

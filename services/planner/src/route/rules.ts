@@ -8,8 +8,8 @@ import {
   textOf,
 } from "#contracts";
 import type { RunState } from "#state";
-import { isImage, isText } from "../context/attachments.ts";
 import { inputRoom } from "../model/choice.ts";
+import { isImage, isText } from "../text/media-types.ts";
 import { plansBy } from "./taken.ts";
 
 export type RouteDecision = EventData<"route.decided">;

@@ -14,10 +14,10 @@ import {
   unspent,
   usedUp,
 } from "#state";
-import { paragraphs } from "../context/quote.ts";
 import type { Job } from "../job.ts";
 import { describeInputs, wholeText, withInputs } from "../plan/inputs.ts";
 import { routeTaken } from "../route/taken.ts";
+import { paragraphs } from "../text/quote.ts";
 
 const INPUT_TOKENS = { question: 1_000, delegate: 8_000 };
 const MAX_WORKFLOW_OUTPUT_CHARS = 100_000;

@@ -4,10 +4,10 @@ import { needsWarning, REPEATS, stopTask, type TaskState, taskOf } from "#state"
 import { buildContext } from "../context/build.ts";
 import { compact } from "../context/compaction.ts";
 import { laterTurns } from "../context/later-turns.ts";
-import { reviser } from "../context/middleware.ts";
 import { toolsFor } from "../context/tools.ts";
 import type { Job } from "../job.ts";
 import { modelFor, modelStop } from "../model/choice.ts";
+import { reviser } from "../model/middleware.ts";
 import { requestModel } from "../model/request.ts";
 import { fixedStep } from "./fixed.ts";
 import { readReply } from "./reply.ts";

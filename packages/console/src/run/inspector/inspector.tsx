@@ -1,9 +1,9 @@
+import { lastOf, type Moment } from "../../history.ts";
 import { setQuery } from "../../shell/route.ts";
 import { count, legible } from "../../ui/format.ts";
 import { Fold, Section } from "../../ui/parts.tsx";
 import { Json, Prose } from "../../ui/text.tsx";
 import { describe } from "../describe.ts";
-import { lastOf, type Moment } from "../history.ts";
 import { ModelCall } from "./model-call.tsx";
 import { Spending } from "./spending.tsx";
 import { ToolCall } from "./tool-call.tsx";

@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
 import type { ContextManifest, RunEvent, TokenUsage } from "#contracts";
-import { ArtifactView } from "../../ui/artifact.tsx";
+import { lastOf } from "../../history.ts";
 import { count, dollars, duration, legible, words } from "../../ui/format.ts";
 import { useSettled } from "../../ui/load.ts";
 import { Facts, Switch } from "../../ui/parts.tsx";
 import { Loading } from "../../ui/states.tsx";
 import { Prose } from "../../ui/text.tsx";
+import { ArtifactView } from "../artifact.tsx";
 import { taskName } from "../describe.ts";
-import { lastOf } from "../history.ts";
 import { Request } from "./request.tsx";
 
 const VIEWS = ["messages", "manifest", "bytes", "raw reply"] as const;

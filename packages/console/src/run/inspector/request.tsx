@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useSession } from "../../shell/session.ts";
-import { save } from "../../ui/artifact.tsx";
 import { indented, legible } from "../../ui/format.ts";
 import { useLoad } from "../../ui/load.ts";
 import { Loaded } from "../../ui/states.tsx";
 import { Code, Prose } from "../../ui/text.tsx";
+import { save } from "../artifact.tsx";
 import { messagesIn } from "./messages.ts";
 
 export function Request({

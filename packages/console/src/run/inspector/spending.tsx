@@ -1,12 +1,12 @@
 import { useMemo } from "preact/hooks";
 import type { TokenUsage } from "#contracts";
 import { costsOf } from "#diagnosis";
+import type { Moment } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { agentName, count, dollars, legible } from "../../ui/format.ts";
 import { useThrottled } from "../../ui/load.ts";
 import { Section } from "../../ui/parts.tsx";
 import { gistOf, taskName } from "../describe.ts";
-import type { Moment } from "../history.ts";
 
 const SHOWN = 5;
 

@@ -1,12 +1,12 @@
 import type { RunEvent } from "#contracts";
 import { findingOf } from "../../asks/ask.ts";
+import { lastOf } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
-import { EvidenceList, Files } from "../../ui/artifact.tsx";
 import { duration, legible } from "../../ui/format.ts";
 import { Badge, Facts } from "../../ui/parts.tsx";
 import { Arguments, Code, Prose } from "../../ui/text.tsx";
+import { EvidenceList, Files } from "../artifact.tsx";
 import { stateOfResult, taskName } from "../describe.ts";
-import { lastOf } from "../history.ts";
 
 export function ToolCall({
   requested,

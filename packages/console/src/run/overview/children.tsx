@@ -1,10 +1,10 @@
 import { brief } from "#base";
+import type { Moment } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { useSession } from "../../shell/session.ts";
 import { agentName, count, legible } from "../../ui/format.ts";
 import { useLoad } from "../../ui/load.ts";
 import { Badge, Section } from "../../ui/parts.tsx";
-import type { Moment } from "../history.ts";
 
 const SHOWN = 100;
 

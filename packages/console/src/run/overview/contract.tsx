@@ -2,12 +2,12 @@ import { useState } from "preact/hooks";
 import { brief } from "#base";
 import { ROOT_TASK, type ValidationResult } from "#contracts";
 import { clausesOf, describeCheck, describeGuard, rootOf, type TaskState } from "#state";
+import type { Moment } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
-import { EvidenceList } from "../../ui/artifact.tsx";
 import { legible } from "../../ui/format.ts";
 import { Badge, Section } from "../../ui/parts.tsx";
 import { Prose } from "../../ui/text.tsx";
-import type { Moment } from "../history.ts";
+import { EvidenceList } from "../artifact.tsx";
 
 const SHORT_CHARS = 100;
 

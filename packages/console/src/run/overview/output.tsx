@@ -1,9 +1,9 @@
 import { rootOf } from "#state";
+import type { Moment } from "../../history.ts";
 import { legible } from "../../ui/format.ts";
 import { Section } from "../../ui/parts.tsx";
 import { Prose } from "../../ui/text.tsx";
 import { taskName } from "../describe.ts";
-import type { Moment } from "../history.ts";
 import type { Drafts } from "../live.ts";
 
 const MOST_CALLS = 8;

@@ -1,10 +1,10 @@
 import { waitsOf } from "#state";
+import type { Moment } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
-import { Blocks, Files } from "../../ui/artifact.tsx";
 import { count, legible } from "../../ui/format.ts";
 import { Section } from "../../ui/parts.tsx";
+import { Blocks, Files } from "../artifact.tsx";
 import { stateOf } from "../heading.tsx";
-import type { Moment } from "../history.ts";
 import type { Drafts } from "../live.ts";
 import { Children } from "./children.tsx";
 import { Contract } from "./contract.tsx";

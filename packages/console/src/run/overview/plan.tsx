@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { plannedTasks, type TaskState } from "#state";
+import type { Moment } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { agentName, legible, words } from "../../ui/format.ts";
 import { Badge, Facts, Section, Switch } from "../../ui/parts.tsx";
 import { Arguments, Prose } from "../../ui/text.tsx";
-import type { Moment } from "../history.ts";
 import { Clauses } from "./contract.tsx";
 import { TaskGraph } from "./graph.tsx";
 

@@ -1,8 +1,8 @@
 import { describeTests, describeUnchanged, LAYER_NAMES, type Proof, type RunResult } from "#contracts";
-import { Blocks, Files } from "../../ui/artifact.tsx";
+import type { History } from "../../history.ts";
 import { legible } from "../../ui/format.ts";
 import { Badge, Section } from "../../ui/parts.tsx";
-import type { History } from "../history.ts";
+import { Blocks, Files } from "../artifact.tsx";
 import { WhyItStopped } from "./stop.tsx";
 
 const ASSURANCE = {

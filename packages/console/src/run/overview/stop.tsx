@@ -1,5 +1,6 @@
 import type { RunResult } from "#contracts";
 import { diagnose, treeOf, unresolvedNow } from "#diagnosis";
+import type { History } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { useSession } from "../../shell/session.ts";
 import { count, legible, words } from "../../ui/format.ts";
@@ -8,7 +9,6 @@ import { Loaded } from "../../ui/states.tsx";
 import { Prose } from "../../ui/text.tsx";
 import { toneOf } from "../../ui/tone.ts";
 import { ForkOriginal } from "../fork.tsx";
-import type { History } from "../history.ts";
 
 /** The diagnosis of `surety show`, which follows a fault into the child that had it. */
 export function WhyItStopped({ history, result }: { history: History; result: RunResult }) {

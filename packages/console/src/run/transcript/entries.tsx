@@ -11,14 +11,14 @@ import {
 import { isOwnWork } from "#state";
 import { isAsk } from "../../asks/ask.ts";
 import { AskCard } from "../../asks/cards.tsx";
+import type { History } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
-import { Files } from "../../ui/artifact.tsx";
 import { count, legible } from "../../ui/format.ts";
 import { Markdown } from "../../ui/markdown.tsx";
 import { Badge, Fold } from "../../ui/parts.tsx";
 import { Prose } from "../../ui/text.tsx";
+import { Files } from "../artifact.tsx";
 import { gistOf, stateOfResult } from "../describe.ts";
-import type { History } from "../history.ts";
 import { ToolCall } from "../inspector/tool-call.tsx";
 
 const FIRST_ENTRIES = 200;

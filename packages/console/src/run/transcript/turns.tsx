@@ -2,13 +2,13 @@ import { useState } from "preact/hooks";
 import type { Client, RunSummary } from "#client";
 import type { RunsQuery } from "#contracts";
 import type { RunState } from "#state";
+import { History } from "../../history.ts";
 import { hrefOf } from "../../shell/route.ts";
 import { useSession } from "../../shell/session.ts";
 import { legible } from "../../ui/format.ts";
 import { useLoad } from "../../ui/load.ts";
 import { Badge } from "../../ui/parts.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { History } from "../history.ts";
 import { Entries } from "./entries.tsx";
 
 const TURNS_AT_ONCE = 5;

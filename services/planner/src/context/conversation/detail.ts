@@ -1,8 +1,8 @@
 import { brief } from "#base";
 import { type PromptCall, type PromptMessage, RUNTIME_TOOLS } from "#contracts";
 import { userSays, type Write } from "#state";
-import { quote } from "../quote.ts";
-import { clipToTokens } from "../tokens.ts";
+import { quote } from "../../text/quote.ts";
+import { clipToTokens } from "../../text/tokens.ts";
 import type { Turn } from "./turn.ts";
 
 /** How much of an earlier turn is shown, from least to most. */

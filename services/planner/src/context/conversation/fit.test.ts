@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { userSays } from "#state";
-import { tokensOf } from "../tokens.ts";
+import { tokensOf } from "../../text/tokens.ts";
 import { fit, inBlocks } from "./fit.ts";
 
 function turn(n, tool = "read") {

@@ -1,5 +1,5 @@
 import type { PromptMessage } from "#contracts";
-import { tokensOf } from "../tokens.ts";
+import { tokensOf } from "../../text/tokens.ts";
 import { DETAILS, type Detail, show } from "./detail.ts";
 import type { Turn } from "./turn.ts";
 

@@ -10,7 +10,7 @@ import {
   type Write,
   writesAmong,
 } from "#state";
-import { paragraphs } from "../quote.ts";
+import { paragraphs } from "../../text/quote.ts";
 
 /** All that a later turn can be told of an earlier one. Each of `writes` is a call among the messages. */
 export type Turn = { messages: PromptMessage[]; writes: Write[] };

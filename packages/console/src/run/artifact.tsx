@@ -2,12 +2,12 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { textIn } from "#base";
 import { type ArtifactRef, artifactsOf, type Evidence, type MessageBlock, textOf } from "#contracts";
 import { useSession } from "../shell/session.ts";
-import { Diff } from "./diff.tsx";
-import { indented, legible, size } from "./format.ts";
-import { useLoad } from "./load.ts";
-import { Fold } from "./parts.tsx";
-import { Loaded } from "./states.tsx";
-import { Code, Prose } from "./text.tsx";
+import { Diff } from "../ui/diff.tsx";
+import { indented, legible, size } from "../ui/format.ts";
+import { useLoad } from "../ui/load.ts";
+import { Fold } from "../ui/parts.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Code, Prose } from "../ui/text.tsx";
 
 /** SVG is absent on purpose: opened from its blob address, it would run as a page of this origin. */
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/;

@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
-import { runsInNeed } from "../inbox/needs.ts";
-import { useCell } from "../ui/cell.ts";
-import { Dialog } from "../ui/dialog.tsx";
-import { useKeys } from "../ui/keys.ts";
-import { useLoad } from "../ui/load.ts";
-import { signOut } from "./key.ts";
-import mark from "./mark.svg";
-import { go } from "./route.ts";
-import { reachable, useScope, useSession } from "./session.ts";
-import { chooseWorkspace } from "./workspace.ts";
+import { runsInNeed } from "./inbox/needs.ts";
+import { signOut } from "./shell/key.ts";
+import mark from "./shell/mark.svg";
+import { go } from "./shell/route.ts";
+import { reachable, useScope, useSession } from "./shell/session.ts";
+import { chooseWorkspace } from "./shell/workspace.ts";
+import { useCell } from "./ui/cell.ts";
+import { Dialog } from "./ui/dialog.tsx";
+import { useKeys } from "./ui/keys.ts";
+import { useLoad } from "./ui/load.ts";
 
 const SHORTCUTS = [
   ["r", "Runs"],

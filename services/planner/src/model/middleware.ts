@@ -10,9 +10,9 @@ import {
 import { inTime, jsonArtifact } from "#runtime";
 import type { MessageLink, Preamble } from "#state";
 import { hookContext, type Job, SetupError } from "../job.ts";
-import type { Context } from "../model/exchange.ts";
+import { tokensOf } from "../text/tokens.ts";
+import type { Context } from "./exchange.ts";
 import { PromptShape, ReplyShape } from "./shapes.ts";
-import { tokensOf } from "./tokens.ts";
 
 /** Runs the `beforeModel` hooks, and stores what they changed, so that a replay needs none of them. */
 export async function applyMiddleware(job: Job, preamble: Preamble, context: Context): Promise<Context> {

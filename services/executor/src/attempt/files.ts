@@ -1,20 +1,7 @@
 import { brief, messageOf } from "#base";
-import {
-  BASELINE,
-  Baseline,
-  defineTool,
-  RESTORE,
-  RestoreArguments,
-  type Tool,
-  type ToolContext,
-  type ToolResult,
-} from "#contracts";
-import { readArtifact } from "#runtime";
+import { BASELINE, Baseline, type ToolContext, type ToolResult } from "#contracts";
 import { EXPIRY_MARGIN_MS, isOwnWork, rootRunIdOf } from "#state";
-import type { Job } from "../attempt/job.ts";
-import type { Executor } from "../executor.ts";
-
-const TIMEOUT_MS = 10 * 60_000;
+import type { Job } from "./job.ts";
 
 /** It never throws, and gives up before the attempt expires: the write has happened, and must be recorded. */
 export async function filesAfter(
@@ -55,20 +42,4 @@ export async function filesAfter(
   } catch (error) {
     return { files: { seenAt, problem: brief(secrets.mask(messageOf(error)), 300) } };
   }
-}
-
-export function restore({ runtime, folders }: Executor): Tool {
-  return defineTool({
-    name: RESTORE,
-    description: "Bring back the files that a fork's original had.",
-    input: RestoreArguments,
-    effect: "read",
-    folder: "read",
-    timeoutMs: TIMEOUT_MS,
-    async run({ baseCommit, artifact }, context) {
-      const patch = await readArtifact(runtime.store.artifacts, context.workspaceId, artifact.sha256);
-      await folders.restoreWork(baseCommit, patch, context);
-      return "The files are as the original had them.";
-    },
-  });
 }

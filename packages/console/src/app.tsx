@@ -1,22 +1,22 @@
 import { useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { messageOf } from "#base";
 import { GatewayError } from "#client";
-import { AgentsPage } from "../agents/page.tsx";
-import { InboxPage } from "../inbox/page.tsx";
-import { RunPage } from "../run/page.tsx";
-import { RunsPage } from "../runs/page.tsx";
-import { StartPage } from "../runs/start.tsx";
-import { TriggersPage } from "../triggers/page.tsx";
-import { useCell } from "../ui/cell.ts";
-import { useLoad } from "../ui/load.ts";
-import { Empty, Failure, Loaded } from "../ui/states.tsx";
-import { UsagePage } from "../usage/page.tsx";
+import { AgentsPage } from "./agents/page.tsx";
 import { Bar } from "./bar.tsx";
-import { apiKey, keepKey, refuseKey } from "./key.ts";
-import { type Route, route } from "./route.ts";
-import { openSession, SessionContext } from "./session.ts";
-import { SignIn } from "./sign-in.tsx";
-import { workspace } from "./workspace.ts";
+import { InboxPage } from "./inbox/page.tsx";
+import { RunPage } from "./run/page.tsx";
+import { RunsPage } from "./runs/page.tsx";
+import { StartPage } from "./runs/start.tsx";
+import { apiKey, keepKey, refuseKey } from "./shell/key.ts";
+import { type Route, route } from "./shell/route.ts";
+import { openSession, SessionContext } from "./shell/session.ts";
+import { SignIn } from "./shell/sign-in.tsx";
+import { workspace } from "./shell/workspace.ts";
+import { TriggersPage } from "./triggers/page.tsx";
+import { useCell } from "./ui/cell.ts";
+import { useLoad } from "./ui/load.ts";
+import { Empty, Failure, Loaded } from "./ui/states.tsx";
+import { UsagePage } from "./usage/page.tsx";
 
 export function App() {
   const key = useCell(apiKey);

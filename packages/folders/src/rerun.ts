@@ -12,13 +12,13 @@ import {
   type ToolContext,
   Verdict,
 } from "#contracts";
-import { git } from "../git.ts";
-import { compareWithBaseline, recordBaseline } from "../inspect.ts";
-import { inRoom } from "../room/room.ts";
-import { loadSeed } from "../room/seed.ts";
-import { TEST_GUARDS } from "../test-files.ts";
-import { type RunFiles, removeTree, runFiles } from "../volume.ts";
-import { runCheck } from "./tool.ts";
+import { git } from "./git.ts";
+import { compareWithBaseline, recordBaseline } from "./inspect.ts";
+import { runCheck } from "./proof/tool.ts";
+import { inRoom } from "./room/room.ts";
+import { loadSeed } from "./room/seed.ts";
+import { TEST_GUARDS } from "./test-files.ts";
+import { type RunFiles, removeTree, runFiles } from "./volume.ts";
 
 const CHECK_TIMEOUT_MS = 600_000;
 

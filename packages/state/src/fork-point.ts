@@ -1,8 +1,8 @@
 import type { RunEvent } from "#contracts";
-import { reduce } from "../reduce/index.ts";
-import type { RunState } from "../run.ts";
-import { isOwnWork, rootOf } from "../tasks.ts";
-import { inheritedCount } from "./history.ts";
+import { inheritedCount } from "./fork/history.ts";
+import { reduce } from "./reduce/index.ts";
+import type { RunState } from "./run.ts";
+import { isOwnWork, rootOf } from "./tasks.ts";
 
 /**
  * The state that a fork at event `at` begins with. Events that were committed together stay together, and

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { freshFolder, writeFolder } from "../../../../test/support/fresh.ts";
+import { readSkills } from "../config/skills.ts";
 import { evaluateConfig } from "./evaluate.ts";
-import { readSkills } from "./skills.ts";
 
 const CONFIG = 'export default { name: "café" };';
 const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
