@@ -1,10 +1,13 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { executorMailbox } from "#state";
 import { memoryBus } from "../../../../test/support/memory.ts";
 import { sleep, systemClock } from "../ports/index.ts";
 import { takeMessages } from "./intake.ts";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
+
+const fromCommit = (runId) => ({ workspaceId: "north", runId, work: "step:", seq: 1, events: [{ seq: 1 }] });
 
 /** Worker `busy` has every slot taken by a message that came straight to it, and one from the mailbox waiting. */
 async function setUp() {
@@ -16,8 +19,7 @@ async function setUp() {
       handled.push(`${workerId} ${runId}`);
       await sleep(clock, 5_000);
     });
-  const post = (runId, worker?) =>
-    bus.post("planner", { workspaceId: "north", runId, work: "step:", seq: 1, events: [] }, worker);
+  const post = (runId, worker?) => bus.post("planner", fromCommit(runId), worker);
   join("busy");
   for (const runId of ["a", "b", "c"]) post(runId, "busy");
   await vi.advanceTimersByTimeAsync(10);
@@ -38,4 +40,20 @@ it("offers a waiting message to a process that has room", async () => {
   join("idle");
   await vi.advanceTimersByTimeAsync(2_000);
   expect(handled).toEqual(["idle late"]);
+});
+
+it("works off a backlog in two mailboxes that share their slots, though every message must wait", async () => {
+  const clock = { ...systemClock, now: () => Date.now() };
+  const bus = memoryBus(clock);
+  const mailboxes = [executorMailbox("default"), executorMailbox("default", "disk")];
+  const handled = [];
+  takeMessages({ bus, clock, workerId: "busy" }, mailboxes, 2, async (_, { runId }) => {
+    handled.push(runId);
+    await sleep(clock, 300);
+  });
+  for (let index = 0; index < 40; index++) bus.post(mailboxes[index % 2], fromCommit(`run${index}`));
+
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(new Set(handled).size).toBe(40);
+  expect(handled.length).toBeLessThanOrEqual(80);
 });

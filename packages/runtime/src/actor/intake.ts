@@ -4,7 +4,7 @@ import { consumeFairly } from "./fairness.ts";
 import type { Runtime } from "./runtime.ts";
 import { Slots } from "./slots.ts";
 
-/** A message that has waited this long for a slot here is offered to the other processes too. */
+/** A commit's message that has waited this long for a slot here is offered to the other processes too. */
 const HOLD_MS = 250;
 
 /**
@@ -28,11 +28,12 @@ export function takeMessages(
   async function inTurn(mailbox: string, message: Message): Promise<void> {
     const pool = slotsOf(mailbox);
     const name = `${nameOf(message)}/${message.work}/${message.seq}`;
-    const offer = () => (waiting.has(name) ? bus.post(mailbox, message) : undefined);
+    const offer = () => (waiting.has(name) ? bus.post(mailbox, { ...message, events: [] }) : undefined);
     // An offer that comes back goes round again, and takes no second place in the line.
     if (waiting.has(name)) return sleep(clock, HOLD_MS).then(offer);
     waiting.add(name);
-    const cancel = pool?.hasRoom ? undefined : clock.after(HOLD_MS, offer);
+    // A copy is not copied again. Else, once every message has to wait, a backlog would never shrink.
+    const cancel = pool?.hasRoom || message.events.length === 0 ? undefined : clock.after(HOLD_MS, offer);
     await pool?.use(async () => {
       waiting.delete(name);
       cancel?.();
