@@ -13,10 +13,10 @@ process.on("message", (down) => (isDown = down));
 const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
 
 function reply(messages) {
-  const [tool, steps, gate] = messages
-    .findLast(({ role }) => role === "user")
-    .content.split("\n", 1)[0]
-    .split(" ");
+  // A long run's history is compacted, which asks for a summary and adds it as another message.
+  const request = messages.findLast(({ role, content }) => role === "user" && /^\w+ \d/.test(content));
+  if (!request) return { content: "Steps were taken." };
+  const [tool, steps, gate] = request.content.split("\n", 1)[0].split(" ");
   const last = messages.at(-1);
   const done = last.role === "tool" ? Number.parseInt(last.content, 10) : 0;
   if (done >= Number(steps) + (gate ? 1 : 0)) return { content: `done ${done}` };

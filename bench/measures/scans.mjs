@@ -4,13 +4,14 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BASELINE, INSPECT } from "#contracts";
 import { openFolders } from "#folders";
+import { artifactOf } from "#runtime";
 import { TEST_GUARDS } from "#test-files";
 import { medianOf, timed } from "../timing.mjs";
 
-const GUARDS = { "the config": [{ kind: "protect", globs: ["surety.config.*"] }], "the tests": TEST_GUARDS };
+const GUARDS = { "the tests": TEST_GUARDS, "a glob": [{ kind: "protect", globs: ["**/*.test.*"] }] };
 const FOLDERS = [
-  { own: 190, installed: 68_000, protect: ["the config", "the tests"] },
-  { own: 190, installed: 11_000, protect: ["the tests"] },
+  { own: 190, installed: 68_000, protect: ["the tests", "a glob"] },
+  { own: 190, installed: 11_000, protect: ["a glob"] },
   { own: 5_400, installed: 0, protect: ["the tests"] },
 ];
 /** A scan distrusts the stamps of files that are younger. */
@@ -48,6 +49,7 @@ async function timeScans(dataDir, dir, guards) {
     runId: crypto.randomUUID(),
     signal: new AbortController().signal,
     dir,
+    store: (content, about) => artifactOf(content, about).ref,
     folder: { guards: [], foreign: [], hidden: [] },
   };
   const call = (name, args) => folders.tools.find((tool) => tool.name === name).run(args, context);

@@ -16,7 +16,8 @@ export async function resume(stack, report) {
     for await (const { type, data } of stack.client.follow(runId)) {
       if (type === "approval.requested") return { runId, approvalId: data.approvalId };
     }
-    throw new Error(`Run ${runId} ended without waiting.`);
+    const { unresolved } = await stack.client.wait(runId);
+    throw new Error(`Run ${runId} ended without waiting: ${JSON.stringify(unresolved)}`);
   }
 
   /** From the approval to the tool's result: the gateway and the executor each load the run. */
