@@ -1,5 +1,5 @@
 import { brief } from "#base";
-import { type Agent, type Tool, type ToolResult, toolOf } from "#contracts";
+import { type Agent, REBUILD, RESTORE, type Tool, type ToolResult, toolOf } from "#contracts";
 import { type Call, type RunState, SHELL } from "#state";
 import { shell } from "#tools";
 import { clauseOf } from "../attempt/job.ts";
@@ -33,8 +33,14 @@ function findTool(executor: Executor, run: RunState, agent: Agent, call: Call): 
   if (clause && ["tool", "http", "sql"].includes(clause.check.kind)) {
     return clause.source === "agent" ? named(executor.tools) : undefined;
   }
-  const own = named([confirm, rebuild(executor, run), restore(executor), ...executor.folders.tools]);
+  const own = ownTool(executor, run, call.tool);
   return own && outlastingOutages(executor.runtime, own);
+}
+
+function ownTool(executor: Executor, run: RunState, name: string): Tool | undefined {
+  if (name === REBUILD) return rebuild(executor, run);
+  if (name === RESTORE) return restore(executor);
+  return [confirm, ...executor.folders.tools].find((tool) => tool.name === name);
 }
 
 export function unknownTool(agent: Agent, call: Call): ToolResult {
