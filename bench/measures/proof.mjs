@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { medianOf, timed } from "../timing.mjs";
+import { writerIn } from "../write.mjs";
 
 const INSTALLED_FILES = 70_000;
 const testOf = (name) => `require("node:test").test("${name}", () => {
@@ -12,10 +12,7 @@ const testOf = (name) => `require("node:test").test("${name}", () => {
 /** The costliest round that passes: the change also adds a test, so the suite runs three times. */
 export async function proof(stack, report) {
   const dir = join(stack.dataDir, "files");
-  function write(path, text) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), text);
-  }
+  const write = writerIn(dir);
   for (let file = 0; file < INSTALLED_FILES; file++)
     write(`node_modules/p${file % 3500}/f${file}.js`, "// installed\n".repeat(300));
   write(".gitignore", "node_modules\n");

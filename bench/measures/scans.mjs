@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BASELINE, INSPECT } from "#contracts";
 import { openFolders } from "#folders";
 import { artifactOf } from "#runtime";
 import { TEST_GUARDS } from "#test-files";
 import { medianOf, timed } from "../timing.mjs";
+import { writerIn } from "../write.mjs";
 
 const GUARDS = { "the tests": TEST_GUARDS, "a glob": [{ kind: "protect", globs: ["**/*.test.*"] }] };
 const FOLDERS = [
@@ -32,10 +32,7 @@ export async function scans(stack, report) {
 }
 
 function makeRepository(dir, own, installed) {
-  function write(path, text) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), text);
-  }
+  const write = writerIn(dir);
   for (let file = 0; file < own; file++) write(`src/m${file % 100}/f${file}.js`, `// ${file}\n`.repeat(1000));
   for (let file = 0; file < installed; file++) write(`node_modules/p${file % 3500}/f${file}.js`, "//\n");
   write(".gitignore", "node_modules\n");
