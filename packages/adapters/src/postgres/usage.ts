@@ -68,6 +68,9 @@ type Counted = { notes: number; events: number };
  */
 async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<Counted> {
   await lockName(transaction, "usage");
+  // Both searches for a request go back through the index, and stop at the nearest. Postgres can't know that it is
+  // near, and would rather read and sort the whole run for each reply.
+  await sql`set local enable_sort = off`.execute(transaction);
   const { rows } = await sql<Counted>`
     with note as (delete from uncounted where ${notes} returning *),
     owner as materialized (
@@ -83,9 +86,10 @@ async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<Count
         coalesce((tokens ->> 'outputTokens')::bigint, 0) as output_tokens,
         coalesce((tokens ->> 'costUsd')::float8, 0) as cost_usd,
         coalesce(labels @> ${JSON.stringify(EVAL_LABEL)}::jsonb, false) as is_eval, request.model,
-        (request.seq = (
-          select seq from events where run = owner.run and seq > inherited and type = 'model.requested'
-            and readable(data) ->> 'model' = request.model order by seq limit 1))::integer as model_runs
+        (request.seq > inherited and (
+          select seq from events where run = owner.run and seq > inherited and seq < request.seq
+            and type = 'model.requested' and readable(data) ->> 'model' = request.model
+          order by seq desc limit 1) is null)::integer as model_runs
       from note join owner using (run)
       cross join lateral (
         select seq, at, type, case when seq > 1 then readable(data) -> 'usage' end as tokens,
@@ -116,6 +120,7 @@ async function count(transaction: Db, notes: RawBuilder<unknown>): Promise<Count
     select count(*)::integer as notes, coalesce(sum(${EVENTS}), 0)::float8 as events from note`.execute(
     transaction,
   );
+  await sql`set local enable_sort to default`.execute(transaction);
   return rows[0] as Counted;
 }
 
