@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Events, type JetStreamManager, type Msg, type NatsConnection } from "nats";
+import { Events, type JetStreamManager, type NatsConnection } from "nats";
 import { messageOf } from "#base";
 import { type Subscription, UnavailableError } from "#runtime";
 import { type NatsOptions, RETRY_MS } from "./connection.ts";
 import { isLeftUnanswered } from "./publish.ts";
-import { Puller } from "./puller.ts";
+import { type Delivery, Puller } from "./puller.ts";
 import { describeOutage, refusalOf } from "./refusals.ts";
 import { ensureQueue, ensureStream, hasStream, type Queue, STREAMS } from "./streams.ts";
 
@@ -24,7 +24,7 @@ export class Link {
   readonly manager: JetStreamManager;
   readonly options: NatsOptions;
   readonly #pullers = new Set<Puller>();
-  readonly #unacknowledged: Msg[] = [];
+  readonly #unacknowledged: Delivery[] = [];
   #online = true;
 
   constructor(connection: NatsConnection, manager: JetStreamManager, options: NatsOptions) {
@@ -69,7 +69,7 @@ export class Link {
     }
   }
 
-  pull(queue: Queue, slots: number, handle: (message: Msg) => Promise<void>): Subscription {
+  pull(queue: Queue, slots: number, handle: (delivery: Delivery) => Promise<void>): Subscription {
     const { replicas, logger } = this.options;
     const ensure = () => ensureQueue(this.manager, queue, replicas);
     const apiPrefix = apiPrefixOf(this.options);
@@ -87,12 +87,12 @@ export class Link {
   }
 
   /** Acknowledgements are sent in batches, which saves a socket write for each message. */
-  acknowledgeSoon(message: Msg) {
-    if (this.#unacknowledged.push(message) === 1) setTimeout(() => this.acknowledge(), ACK_DELAY_MS);
+  acknowledgeSoon(delivery: Delivery) {
+    if (this.#unacknowledged.push(delivery) === 1) setTimeout(() => this.acknowledge(), ACK_DELAY_MS);
   }
 
   acknowledge() {
-    for (const { reply } of this.#unacknowledged.splice(0)) if (reply) this.send(reply, "");
+    for (const { reply } of this.#unacknowledged.splice(0)) this.send(reply, "");
   }
 
   async close() {

@@ -1,4 +1,4 @@
-import { type Msg, nanos } from "nats";
+import { nanos } from "nats";
 import { messageOf } from "#base";
 import { type PublicSubjects, UnavailableError } from "#runtime";
 import { erasing } from "./erase.ts";
@@ -34,13 +34,12 @@ export function publicSubjects(link: Link): PublicSubjects {
   const taking =
     (queue: Queue): PublicSubjects["takeInputs"] =>
     (slots, handle) =>
-      link.pull(queue, slots, async (message) => {
-        const { subject, reply } = addressOf(message);
+      link.pull(queue, slots, async ({ subject, reply, data, headers }) => {
         const input = {
           workspaceId: subject.slice(queue.subject.indexOf("*")),
-          body: message.data,
+          body: data,
           deliveries: deliveriesOf(reply),
-          traceparent: message.headers?.get("traceparent") || undefined,
+          traceparent: headers?.get("traceparent") || undefined,
         };
         try {
           await handle(input);
@@ -73,12 +72,6 @@ export function publicSubjects(link: Link): PublicSubjects {
       }
     },
   };
-}
-
-/** A publisher's subject may have an `@`, at which a cluster parts it from the reply: see `mailboxToken`. */
-function addressOf(message: Msg) {
-  const [reply = "", ...start] = (message.reply ?? "").split("@");
-  return { subject: [...start, message.subject].join("@"), reply };
 }
 
 /** The reply subject is `$JS.ACK.<stream>.<consumer>.<deliveries>.…`, with two more tokens in its longer form. */

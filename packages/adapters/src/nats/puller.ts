@@ -10,6 +10,8 @@ const PULL_MS = 1000;
 const GRACE_MS = 1000;
 const EXPIRED = 408;
 
+export type Delivery = Pick<Msg, "subject" | "data" | "headers"> & { reply: string };
+
 type Pull = { left: number; inbox: Subscription; watchdog: NodeJS.Timeout };
 
 export type PullerOptions = {
@@ -20,7 +22,7 @@ export type PullerOptions = {
   slots: number;
   /** Creates the stream and the consumer if they are missing. */
   ensure(): Promise<void>;
-  handle(message: Msg): Promise<void>;
+  handle(delivery: Delivery): Promise<void>;
   logger?: NatsLogger;
 };
 
@@ -72,7 +74,7 @@ export class Puller {
       left: free,
       inbox: connection.subscribe(reply, {
         callback: (error, message) => {
-          if (!error && message.subject !== reply) this.#take(pull, message);
+          if (!error && message.subject !== reply) this.#take(pull, deliveryOf(message));
           else this.#close(pull, !error && message.headers?.code === EXPIRED);
         },
       }),
@@ -86,17 +88,17 @@ export class Puller {
     });
   }
 
-  #take(pull: Pull, message: Msg) {
+  #take(pull: Pull, delivery: Delivery) {
     this.#asked--;
     if (--pull.left === 0) this.#end(pull);
     if (this.#stopped) {
-      message.respond("-NAK");
+      this.#options.connection.publish(delivery.reply, "-NAK");
       return;
     }
     const running = this.#options
-      .handle(message)
+      .handle(delivery)
       .catch((error: unknown) =>
-        this.#options.logger?.error({ err: error }, `Dropped a message on ${message.subject}`),
+        this.#options.logger?.error({ err: error }, `Dropped a message on ${delivery.subject}`),
       )
       .then(() => {
         this.#running.delete(running);
@@ -136,4 +138,15 @@ export class Puller {
     this.#recovering = false;
     this.#refill();
   }
+}
+
+/** A publisher's subject may have an `@`, at which a cluster parts it from the reply: see `mailboxToken`. */
+function deliveryOf(message: Msg): Delivery {
+  const [reply = "", ...start] = (message.reply ?? "").split("@");
+  return {
+    subject: [...start, message.subject].join("@"),
+    reply,
+    data: message.data,
+    headers: message.headers,
+  };
 }
