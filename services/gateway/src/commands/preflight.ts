@@ -10,7 +10,7 @@ export async function preflight(
   workspaceId: string,
   input: RunInput,
 ): Promise<Preflight> {
-  const { agent } = await admit(runtime, settings, workspaceId, input);
+  const { agent, contract } = await admit(runtime, settings, workspaceId, input);
   await checkSpend(settings, workspaceId);
   const agents = new Map([[agent.id, agent]]);
   for (const { definition } of agents.values()) {
@@ -23,7 +23,7 @@ export async function preflight(
   const tools = [...agents.values()].flatMap((each) => each.tools);
   // A check may use a tool that no model sees, and then needs a stub for it.
   const ofChecks = [...agents.values()]
-    .flatMap((each) => openingContract(each, each === agent ? input.contract : undefined))
+    .flatMap((each) => (each === agent ? contract : openingContract(each)))
     .flatMap(({ data }) => data.clauses)
     .flatMap(({ check }) =>
       check.kind === "human" || check.kind === "file" ? [] : (callFor(check)?.tool ?? []),
