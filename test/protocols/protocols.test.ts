@@ -179,6 +179,17 @@ describe("A2A", () => {
     expect((await client.listTasks({ contextId: asked.contextId, status: 0 })).totalSize).toBe(2);
   });
 
+  it("takes other words under a used messageId as another message, once", async () => {
+    const client = await a2aClient();
+    const atOnce = { returnImmediately: true };
+    const { id } = await client.sendMessage(said("Hang on.", {}, atOnce));
+    for (const text of ["One.", "Two.", "Two.", "One."])
+      await client.sendMessage(said(text, { taskId: id, messageId: "used" }, atOnce));
+
+    const { history } = await client.cancelTask({ id });
+    expect(history.map(({ parts }) => parts[0].content.value)).toEqual(["Hang on.", "One.", "Two."]);
+  });
+
   it("keeps a silent stream alive, and ends it once its key is revoked", async () => {
     const { id, key } = await dev.client.keys.create({ name: "brief", scopes: ["read", "submit"] });
     const params = SendMessageRequest.toJSON(said("Hang unseen."));

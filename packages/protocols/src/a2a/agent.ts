@@ -22,9 +22,9 @@ import {
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
-import { SuretyError } from "#base";
+import { canonicalJson, SuretyError } from "#base";
 import { Id, MAX_PAGE, type MessageBlock, type RunEvent } from "#contracts";
-import { fold } from "#state";
+import { eventsOf, fold } from "#state";
 import { type Peer, runIdFor } from "../peer.ts";
 import { askIn, blockOf, hasChildren, hasEnded, stateOf, taskOf } from "./task.ts";
 
@@ -151,28 +151,29 @@ export class AgentHandler implements A2ARequestHandler {
         );
       blocks.push(block);
     }
+    // Some clients use an id again for other words, which are then another message.
+    const ownId = runIdFor("a2a", this.#peer, agentId, contextId, messageId, blocks);
     if (!taskId) {
-      // Some clients use an id again for other words, which are then another message.
-      const runId = runIdFor("a2a", this.#peer, agentId, contextId, messageId, blocks);
       await client
-        .submit({ runId, agentId, messageId, request: blocks, conversationId: contextId || runId })
+        .submit({ runId: ownId, agentId, messageId, request: blocks, conversationId: contextId || ownId })
         .catch(asMalformed);
-      return runId;
+      return ownId;
     }
 
     const events = await this.#events(taskId);
     const run = fold(events);
     if (contextId && contextId !== (run.input.conversationId ?? taskId))
       throw new RequestMalformedError("The task is of another context.");
-    const isRepeat = events.some(
-      ({ type, data }) => type === "message.received" && data.messageId === messageId,
-    );
-    if (isRepeat) return taskId;
+    const received = (id: string) =>
+      eventsOf(events, "message.received").find(({ data }) => data.messageId === id);
+    const namesake = received(messageId)?.data.message;
+    const id = namesake && canonicalJson(namesake) !== canonicalJson(blocks) ? ownId : messageId;
+    if (received(id)) return taskId;
     if (run.result)
       throw new UnsupportedOperationError("The task has ended. Send the message with only its contextId.");
     const ask = await askIn(client, run);
     const { runId, callId } = ask?.kind === "question" ? ask : { runId: taskId, callId: undefined };
-    await client.message(runId, blocks, { messageId, callId }).catch(asMalformed);
+    await client.message(runId, blocks, { messageId: id, callId }).catch(asMalformed);
     return taskId;
   }
 
