@@ -10,7 +10,7 @@ afterEach(() => void vi.useRealTimers());
 const fromCommit = (runId) => ({ workspaceId: "north", runId, work: "step:", seq: 1, events: [{ seq: 1 }] });
 
 /** Worker `busy` has every slot taken by a message that came straight to it, and one from the mailbox waiting. */
-async function setUp() {
+async function setUp(late = fromCommit("late")) {
   const clock = { ...systemClock, now: () => Date.now() };
   const bus = memoryBus(clock);
   const handled = [];
@@ -19,14 +19,13 @@ async function setUp() {
       handled.push(`${workerId} ${runId}`);
       await sleep(clock, 5_000);
     });
-  const post = (runId, worker?) => bus.post("planner", fromCommit(runId), worker);
-  join("busy");
-  for (const runId of ["a", "b", "c"]) post(runId, "busy");
+  const busy = join("busy");
+  for (const runId of ["a", "b", "c"]) bus.post("planner", fromCommit(runId), "busy");
   await vi.advanceTimersByTimeAsync(10);
-  post("late");
+  bus.post("planner", late);
   await vi.advanceTimersByTimeAsync(2_000);
   expect(handled.splice(0)).toEqual(["busy a", "busy b", "busy c"]);
-  return { handled, join };
+  return { handled, join, busy };
 }
 
 it("keeps one place in the line for a message, however often it comes back", async () => {
@@ -39,6 +38,14 @@ it("offers a waiting message to a process that has room", async () => {
   const { handled, join } = await setUp();
   join("idle");
   await vi.advanceTimersByTimeAsync(2_000);
+  expect(handled).toEqual(["idle late"]);
+});
+
+it("hands on what waits as soon as it stops, while its own work goes on", async () => {
+  const { handled, join, busy } = await setUp({ ...fromCommit("late"), events: [] });
+  join("idle");
+  void busy.stop();
+  await vi.advanceTimersByTimeAsync(100);
   expect(handled).toEqual(["idle late"]);
 });
 

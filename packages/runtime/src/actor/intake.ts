@@ -22,7 +22,8 @@ export function takeMessages(
   const slotsOf = (mailbox: string) =>
     mailboxes.includes(mailbox) ? pools.get(sharedMailbox(mailbox)) : undefined;
   const direct = new Set<Promise<void>>();
-  const waiting = new Set<string>();
+  /** For each message that waits for a slot, the way to offer it to the other processes. */
+  const waiting = new Map<string, () => void>();
   let isStopping = false;
 
   async function inTurn(mailbox: string, message: Message): Promise<void> {
@@ -31,8 +32,9 @@ export function takeMessages(
     const offer = () => (waiting.has(name) ? bus.post(mailbox, { ...message, events: [] }) : undefined);
     // An offer that comes back goes round again, and takes no second place in the line.
     if (waiting.has(name)) return sleep(clock, HOLD_MS).then(offer);
-    waiting.add(name);
+    waiting.set(name, offer);
     // A copy is not copied again. Else, once every message has to wait, a backlog would never shrink.
+    // Whatever else comes without events looks like a copy, and is left to the sweep.
     const cancel = pool?.hasRoom || message.events.length === 0 ? undefined : clock.after(HOLD_MS, offer);
     await pool?.use(async () => {
       waiting.delete(name);
@@ -54,7 +56,9 @@ export function takeMessages(
     async stop() {
       isStopping = true;
       await stopReceiving();
-      await Promise.all([...consumers.map((consumer) => consumer.stop()), ...direct]);
+      const stopped = consumers.map((consumer) => consumer.stop());
+      for (const offer of waiting.values()) offer();
+      await Promise.all([...stopped, ...direct]);
     },
   };
 }
