@@ -190,6 +190,18 @@ describe("A2A", () => {
     expect(history.map(({ parts }) => parts[0].content.value)).toEqual(["Hang on.", "One.", "Two."]);
   });
 
+  it("gives a repeated answer to a child's question to no later question", async () => {
+    const client = await a2aClient(dev.apiKey, "lead");
+    const questionOf = ({ status }) => status.message?.parts[0].content.value;
+    const asked = await client.sendMessage(said("Delegate it."));
+    expect(questionOf(asked)).toBe("Which order?");
+
+    const reply = said("A-17", { taskId: asked.id });
+    expect(questionOf(await client.sendMessage(reply))).toBe("Sure?");
+    expect(questionOf(await client.sendMessage(reply))).toBe("Sure?");
+    await client.cancelTask({ id: asked.id });
+  });
+
   it("keeps a silent stream alive, and ends it once its key is revoked", async () => {
     const { id, key } = await dev.client.keys.create({ name: "brief", scopes: ["read", "submit"] });
     const params = SendMessageRequest.toJSON(said("Hang unseen."));

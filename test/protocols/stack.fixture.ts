@@ -10,6 +10,7 @@ const SCRIPTS = {
   Fix: [LOOK, FIX, "Fixed."],
   Pay: [call("pay", {}), "Paid."],
   Ask: [call("ask_user", { question: "Which order?" }), ({ results }) => say(`Found ${results[0]}`)],
+  Delegate: [call("delegate", { agentId: "support", goal: "Ask." }), call("ask_user", { question: "Sure?" })],
   Hang: [hold("Never.")],
   Fail: [fail(400)],
 };
@@ -23,6 +24,7 @@ const agent = { model, instructions: "Do as asked." };
 export default defineConfig({
   agents: [
     defineAgent({ ...agent, id: "support", description: "Helps customers.", askUser: true, tools: [pay] }),
+    defineAgent({ ...agent, id: "lead", askUser: true, planning: { allowAgents: ["support"] } }),
     defineAgent({ ...agent, id: "coder", protectTests: true, tools: [...files(), shell()] }),
   ],
 });`;

@@ -24,9 +24,9 @@ import {
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import { canonicalJson, SuretyError } from "#base";
 import { Id, MAX_PAGE, type MessageBlock, type RunEvent } from "#contracts";
-import { eventsOf, fold } from "#state";
+import { fold } from "#state";
 import { type Peer, runIdFor } from "../peer.ts";
-import { askIn, blockOf, hasChildren, hasEnded, stateOf, taskOf } from "./task.ts";
+import { askIn, blockOf, hasChildren, hasEnded, messagesIn, stateOf, taskOf, unlessUnknown } from "./task.ts";
 
 const PAGE = { usual: 50, most: 100 };
 /** A child's question is in its own log, so its parent's events don't tell of it. */
@@ -164,8 +164,8 @@ export class AgentHandler implements A2ARequestHandler {
     const run = fold(events);
     if (contextId && contextId !== (run.input.conversationId ?? taskId))
       throw new RequestMalformedError("The task is of another context.");
-    const received = (id: string) =>
-      eventsOf(events, "message.received").find(({ data }) => data.messageId === id);
+    const messages = await messagesIn(client, events);
+    const received = (id: string) => messages.find(({ data }) => data.messageId === id);
     const namesake = received(messageId)?.data.message;
     const id = namesake && canonicalJson(namesake) !== canonicalJson(blocks) ? ownId : messageId;
     if (received(id)) return taskId;
@@ -255,11 +255,6 @@ function withHistory(task: Task, length: number | undefined): Task {
 
 function noPush(): Promise<never> {
   return Promise.reject(new PushNotificationNotSupportedError("Use Surety's webhooks, or a stream."));
-}
-
-function unlessUnknown(error: unknown): [] {
-  if (error instanceof SuretyError && error.code === "unknown_run") return [];
-  throw error;
 }
 
 function asMalformed(error: unknown): never {
