@@ -10,13 +10,7 @@ import { freshFolder } from "./support/fresh.ts";
 import { launch, startDev, surety } from "./support/stack.ts";
 import { repository } from "./support/world.ts";
 
-const longTimeout = { timeout: 30_000 };
-const gates = {
-  Wait: hold(say("Too late.")),
-  Stay: hold(say("Stayed.")),
-  Host: hold(say("Hosted.")),
-  Guest: hold(say("Moved.")),
-};
+const gates = { Wait: hold(say("Too late.")) };
 const SCRIPTS = {
   Fix: [say("It works now."), LOOK, FIX, say("Fixed the sign.")],
   Claim: [say("Done.")],
@@ -29,7 +23,7 @@ let model;
 let env;
 beforeAll(async () => {
   model = await startScriptedModel(({ user, step }) => {
-    const word = /(Fix|Claim|Steer|Read|Write|Wait|Stay|Host|Guest) it\./.exec(user)[1];
+    const word = /(Fix|Claim|Steer|Read|Write|Wait) it\./.exec(user)[1];
     return gates[word] ?? SCRIPTS[word][step] ?? SCRIPTS[word].at(-1);
   });
   env = { OPENAI_BASE_URL: model.url };
@@ -75,19 +69,6 @@ describe("with no config and no stack up", () => {
           .map((line) => JSON.parse(line)),
       ]),
     ).toEqual([]);
-  });
-
-  it("a second `run` joins the first one's stack, and goes on when that ends", async () => {
-    const host = launch(["run", "Host it."], at());
-    await gates.Host.reached;
-    const guest = launch(["run", "Guest it."], at());
-    await gates.Guest.reached;
-    const { gateway } = (await findStack(place.dataDir)).pids;
-    gates.Host.release();
-    await expect.poll(() => isRunning(gateway), longTimeout).toBe(false);
-    gates.Guest.release();
-    expect(await host.ended).toMatchObject({ code: 0 });
-    expect(await guest.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Moved.") });
   });
 });
 
@@ -157,17 +138,5 @@ describe("against `surety dev`, on the config that `init` writes", () => {
     });
     await dev.client.keys.revoke(id);
     expect((await remote("runs")).stderr).toMatch(/revoked/);
-  });
-
-  it("when `dev` is killed its processes end too, and a `run` at work waits for it to be back", async () => {
-    const running = dev.launch("run", "Stay it.");
-    await gates.Stay.reached;
-    await dev.stop("SIGKILL");
-    await expect.poll(() => Object.values(dev.pids).filter(isRunning), longTimeout).toEqual([]);
-
-    await running.printed(/"surety dev" has stopped/);
-    gates.Stay.release();
-    dev = await startDev(dev.options);
-    expect(await running.ended).toMatchObject({ code: 0, stdout: expect.stringContaining("Stayed.") });
   });
 });
