@@ -22,11 +22,12 @@ import {
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
+import { treeOf } from "#audit";
 import { canonicalJson, SuretyError } from "#base";
 import { Id, MAX_PAGE, type MessageBlock, type RunEvent } from "#contracts";
-import { fold } from "#state";
+import { eventsOf, fold } from "#state";
 import { type Peer, runIdFor } from "../peer.ts";
-import { askIn, blockOf, hasChildren, hasEnded, messagesIn, stateOf, taskOf, unlessUnknown } from "./task.ts";
+import { askIn, blockOf, hasChildren, hasEnded, stateOf, taskOf } from "./task.ts";
 
 const PAGE = { usual: 50, most: 100 };
 /** A child's question is in its own log, so its parent's events don't tell of it. */
@@ -164,7 +165,12 @@ export class AgentHandler implements A2ARequestHandler {
     const run = fold(events);
     if (contextId && contextId !== (run.input.conversationId ?? taskId))
       throw new RequestMalformedError("The task is of another context.");
-    const messages = await messagesIn(client, events);
+    // An answer to a child's question is in the child's log.
+    const tree =
+      run.counts.children > 0
+        ? await treeOf({ events: (id) => client.events(id).catch(unlessUnknown) }, taskId)
+        : [events];
+    const messages = eventsOf(tree.flat(), "message.received");
     const received = (id: string) => messages.find(({ data }) => data.messageId === id);
     const namesake = received(messageId)?.data.message;
     const id = namesake && canonicalJson(namesake) !== canonicalJson(blocks) ? ownId : messageId;
@@ -255,6 +261,11 @@ function withHistory(task: Task, length: number | undefined): Task {
 
 function noPush(): Promise<never> {
   return Promise.reject(new PushNotificationNotSupportedError("Use Surety's webhooks, or a stream."));
+}
+
+function unlessUnknown(error: unknown): [] {
+  if (error instanceof SuretyError && error.code === "unknown_run") return [];
+  throw error;
 }
 
 function asMalformed(error: unknown): never {

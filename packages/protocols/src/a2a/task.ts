@@ -1,5 +1,4 @@
 import { Artifact, Message, type Part, Task, TaskState } from "@a2a-js/sdk";
-import { SuretyError } from "#base";
 import type { Client } from "#client";
 import {
   type ArtifactRef,
@@ -9,7 +8,7 @@ import {
   type RunResult,
   textOf,
 } from "#contracts";
-import { approvalsOf, eventsOf, fold, type RunState, statusOf } from "#state";
+import { approvalsOf, fold, type RunState, statusOf } from "#state";
 
 const MAX_INLINE_BYTES = 2 ** 20;
 
@@ -41,22 +40,6 @@ export async function askIn(client: Client, run: RunState): Promise<Ask | undefi
   if (run.input.parent || !hasChildren(run)) return undefined;
   const [child] = (await client.list({ rootRunId: runId, needs: "answer", limit: 1 })).runs;
   return child && child.runId !== runId ? askIn(client, fold(await client.events(child.runId))) : undefined;
-}
-
-/** What was sent to a task. An answer to a child's question is in the child's log. */
-export async function messagesIn(
-  client: Client,
-  events: RunEvent[],
-): Promise<RunEvent<"message.received">[]> {
-  const messages = eventsOf(events, "message.received");
-  for (const { data } of eventsOf(events, "child.started"))
-    messages.push(...(await messagesIn(client, await client.events(data.runId).catch(unlessUnknown))));
-  return messages;
-}
-
-export function unlessUnknown(error: unknown): [] {
-  if (error instanceof SuretyError && error.code === "unknown_run") return [];
-  throw error;
 }
 
 export const hasChildren = ({ calls }: RunState) => calls.some(({ child }) => child?.runId);
