@@ -24,5 +24,7 @@ export default defineConfig({
     unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    // Deleting the run's databases blocks vitest while its workers wait to be let go.
+    teardownTimeout: 60_000,
   },
 });
